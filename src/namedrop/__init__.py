@@ -1,0 +1,35 @@
+"""Find who and what social media posts talk about."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from namedrop.catalog.catalog import Catalog
+    from namedrop.catalog.entry import Entry
+    from namedrop.errors import NamedropError
+    from namedrop.posts.post import Post
+    from namedrop.recognizer import Recognizer
+    from namedrop.result import Entity, Result
+
+__all__ = ["Catalog", "Entity", "Entry", "NamedropError", "Post", "Recognizer", "Result"]
+
+_MODULES = {
+    "Catalog": "catalog.catalog",
+    "Entity": "result",
+    "Entry": "catalog.entry",
+    "NamedropError": "errors",
+    "Post": "posts.post",
+    "Recognizer": "recognizer",
+    "Result": "result",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that `namedrop --help` does not wait for NumPy."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'namedrop' has no attribute {name!r}")
+    return getattr(import_module(f"namedrop.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

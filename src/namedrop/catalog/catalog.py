@@ -1,0 +1,142 @@
+"""A list of names that can change while it is in use."""
+
+import os
+import threading
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from namedrop.catalog.entry import Entry, merge_by_id
+from namedrop.catalog.index import Index
+from namedrop.catalog.kinds import ANY_NAME
+from namedrop.catalog.matcher import Matcher
+from namedrop.errors import NamedropError
+
+_MAX_QUICK_MERGE = 128
+"""Adding one name never rebuilds an index larger than this, until many small ones have piled up."""
+
+_MAX_INDEXES = 8
+
+
+class Catalog:
+    """The names to find. A change counts at once, and a post never sees half of one.
+
+    `type` is the kind of the names that state none.
+    """
+
+    def __init__(self, entries: Iterable[str | Entry] = (), *, type: str = ANY_NAME) -> None:
+        if isinstance(entries, str | bytes | os.PathLike):
+            raise NamedropError("Catalog takes a list of names: pass [name], or use Catalog.load for a file")
+        self._start(Matcher([Index.build(_drained(merge_by_id(_as_entries(entries, type))))], frozenset()))
+
+    def _start(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self._lock = threading.Lock()
+        _live.add(self)
+
+    @classmethod
+    def _of_indexes(cls, indexes: Sequence[Index], removed: frozenset[int] = frozenset()) -> "Catalog":
+        catalog = cls.__new__(cls)
+        catalog._start(Matcher(indexes, removed))
+        return catalog
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        matcher = self._matcher
+        return self._of_indexes, (matcher.indexes, matcher.removed)
+
+    def matcher(self) -> Matcher:
+        """The catalog as it stands. Later changes leave it as it is."""
+        return self._matcher
+
+    def __len__(self) -> int:
+        return self._matcher.size
+
+    def __iter__(self) -> Iterator[Entry]:
+        return _entries_from(self._matcher, 0, self._matcher.removed)
+
+    def __repr__(self) -> str:
+        return f"<Catalog of {len(self):,} entries>"
+
+    def get(self, entry_id: str) -> Entry | None:
+        matcher = self._matcher
+        row = _row_of(matcher, entry_id)
+        return None if row is None else matcher.entry(row)
+
+    def add(self, *entries: str | Entry, type: str = ANY_NAME) -> list[Entry]:
+        """Add names or entries, each in place of any entry with its id. Returns the entries."""
+        added = merge_by_id(_as_entries(entries, type))
+        with self._lock:
+            matcher = self._matcher
+            removed = matcher.removed | {row for key in added if (row := _row_of(matcher, key)) is not None}
+            # New names go in a small index of their own, which takes in its like as it grows.
+            keep, size = len(matcher.indexes), len(added)
+            limit = max(_MAX_QUICK_MERGE, size) if keep < _MAX_INDEXES else matcher.size
+            while keep and len(matcher.indexes[keep - 1]) <= min(2 * size, limit):
+                keep -= 1
+                size += len(matcher.indexes[keep])
+            index = Index.build([*_entries_from(matcher, keep, removed), *added.values()])
+            still_removed = frozenset(row for row in removed if row < matcher.first_rows[keep])
+            self._matcher = Matcher([*matcher.indexes[:keep], index], still_removed)
+        return list(added.values())
+
+    def remove(self, *entries: str | Entry) -> list[Entry]:
+        """Remove entries, given as themselves, by id or by name. Returns what was removed.
+
+        If one is not in the catalog, that is an error and nothing is removed.
+        """
+        with self._lock:
+            matcher = self._matcher
+            rows: set[int] = set()
+            for entry in entries:
+                key = entry.id if isinstance(entry, Entry) else entry
+                found = [row] if (row := _row_of(matcher, key)) is not None else matcher.rows_named(key)
+                if not found:
+                    raise NamedropError(f"the catalog has no entry with the id or name {key!r}: check its spelling")
+                rows.update(found)
+            self._matcher = Matcher(matcher.indexes, matcher.removed | rows)
+        return [matcher.entry(row) for row in sorted(rows)]
+
+
+def _as_entries(entries: Iterable[str | Entry], kind: str) -> Iterator[Entry]:
+    for entry in entries:
+        if not isinstance(entry, Entry):
+            yield Entry(entry, type=kind)
+        elif entry.type == ANY_NAME != kind:
+            has_own_id = entry.id != replace(entry, id="").id
+            yield replace(entry, type=kind, id=entry.id if has_own_id else "")
+        else:
+            yield entry
+
+
+def _drained(entries: dict[str, Entry]) -> Iterator[Entry]:
+    """In order, letting go of each as it is indexed."""
+    pending = list(entries.values())[::-1]
+    entries.clear()
+    while pending:
+        yield pending.pop()
+
+
+def _entries_from(matcher: Matcher, first_index: int, removed: frozenset[int]) -> Iterator[Entry]:
+    for index, first_row in zip(matcher.indexes[first_index:], matcher.first_rows[first_index:], strict=False):
+        yield from (index.entry(row) for row in range(len(index)) if first_row + row not in removed)
+
+
+def _row_of(matcher: Matcher, entry_id: str) -> int | None:
+    for index, first_row in zip(matcher.indexes, matcher.first_rows, strict=False):
+        if (row := index.row_of(entry_id)) is not None and first_row + row not in matcher.removed:
+            return first_row + row
+    return None
+
+
+_live: "weakref.WeakSet[Catalog]" = weakref.WeakSet()
+
+
+def _renew_locks() -> None:
+    """A forked child has none of the threads that may have held a lock."""
+    for catalog in _live:
+        catalog._lock = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_locks)

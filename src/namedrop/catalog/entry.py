@@ -1,0 +1,97 @@
+"""One name on a user's list."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from types import MappingProxyType
+from typing import Any
+
+import orjson
+
+from namedrop.catalog.kinds import ANY_NAME
+from namedrop.errors import NamedropError
+
+MAX_NAME_LENGTH = 500
+
+_NO_META: Mapping[str, Any] = MappingProxyType({})
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    id: str = ""
+    """If empty, a stable one is made from the name, type and year."""
+    type: str = ANY_NAME
+    aliases: tuple[str, ...] = ()
+    year: int | None = None
+    popularity: float | None = None
+    require: tuple[str, ...] = ()
+    """Words or phrases of which a post must hold at least one."""
+    exclude: tuple[str, ...] = ()
+    """Words or phrases of which a post must hold none."""
+    meta: Mapping[str, Any] = field(default_factory=lambda: _NO_META, hash=False)
+    """The user's other columns."""
+
+    def __post_init__(self) -> None:
+        set_field = object.__setattr__
+        for name in ("aliases", "require", "exclude"):
+            if not isinstance(values := getattr(self, name), tuple):
+                set_field(self, name, (values,) if isinstance(values, str) else tuple(values))
+        for name in (self.name, *self.aliases):
+            if not isinstance(name, str) or not name.strip():
+                raise NamedropError(f"a catalog name must be text that is not empty, but got {name!r}")
+            if len(name) > MAX_NAME_LENGTH:
+                raise NamedropError(f"the name {name[:40]!r}... is over {MAX_NAME_LENGTH} characters: shorten it")
+        if not self.type:
+            set_field(self, "type", ANY_NAME)
+        if self.popularity is not None and not math.isfinite(self.popularity):
+            set_field(self, "popularity", None)
+        if self.meta is not _NO_META:
+            set_field(self, "meta", MappingProxyType(dict(self.meta)) if self.meta else _NO_META)
+        if self.id is None or self.id == "":
+            identity = f"{self.name}\0{self.type}\0{self.year or ''}".encode(errors="replace")
+            set_field(self, "id", blake2b(identity, digest_size=8).hexdigest())
+        elif not isinstance(self.id, str):
+            set_field(self, "id", str(self.id))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Entry, self._fields()
+
+    def _fields(self) -> tuple[Any, ...]:
+        return (
+            self.name, self.id, self.type, self.aliases, self.year, self.popularity,
+            self.require, self.exclude, dict(self.meta),
+        )  # fmt: skip
+
+
+def pack_entry(entry: Entry) -> bytes:
+    """A JSON array of the fields, in order."""
+    try:
+        return orjson.dumps(entry._fields(), default=str, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError as error:
+        raise NamedropError(f"the entry {entry.name!a} cannot be stored ({error}): mend that row") from error
+
+
+def unpack_entry(packed: bytes) -> Entry:
+    return Entry(*orjson.loads(packed))
+
+
+def merge_by_id(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """Rows that share an id become one entry, the same whatever their order."""
+    merged: dict[str, Entry] = {}
+    repeated: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if (first := merged.setdefault(entry.id, entry)) is not entry:
+            repeated.setdefault(entry.id, [first]).append(entry)
+    for entry_id, rows in repeated.items():
+        first = min(rows, key=pack_entry)
+        merged[entry_id] = replace(
+            first,
+            aliases=tuple(sorted({name for row in rows for name in (row.name, *row.aliases)} - {first.name})),
+            year=min((row.year for row in rows if row.year is not None), default=None),
+            popularity=max((row.popularity for row in rows if row.popularity is not None), default=None),
+            require=tuple(sorted({words for row in rows for words in row.require})),
+            exclude=tuple(sorted({words for row in rows for words in row.exclude})),
+        )
+    return merged

@@ -1,0 +1,60 @@
+"""Hash any stretch of a run of letters in constant time, for whole arrays of stretches at once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.uint64]
+Indices = NDArray[np.intp]
+
+_BASE = 0x9E3779B97F4A7C15
+_INVERSE = pow(_BASE, -1, 1 << 64)
+_MIX = np.uint64(0xD6E8FEB86659FD93)
+
+EDGE = 4
+"""So many letters at each end of a key go into the filter that most stretches fail."""
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _powers(base: int, count: int) -> Hashes:
+    return np.full(count, base, np.uint64).cumprod()
+
+
+class Letters:
+    """Polynomial hashes modulo 2**64, from prefix sums."""
+
+    def __init__(self, codes: NDArray[np.uint32]) -> None:
+        size = len(codes) + 1
+        self._sums = np.zeros(size, np.uint64)
+        np.cumsum(_powers(_BASE, size - 1) * codes, out=self._sums[1:])
+        self._inverses = _powers(_INVERSE, size) * np.uint64(_BASE * _BASE % (1 << 64))
+
+    def hash(self, starts: Indices, ends: Indices) -> Hashes:
+        return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
+
+    def edge_hash(self, starts: Indices) -> Hashes:
+        """The hash of `EDGE` letters, or of what there is of them."""
+        starts = starts.clip(0)
+        return self.hash(starts, np.minimum(starts + EDGE, len(self._sums) - 1)) * _MIX
+
+    def typo_hashes(self, starts: Indices, ends: Indices, lengths: Indices) -> Hashes:
+        """Three hashes for each stretch, read as a key of the given length with a third left out.
+
+        One typo spoils at most two of them. The thirds overlap by a letter, for swapped pairs,
+        and the first letter always counts.
+        """
+        third = lengths // 3
+        heads = np.stack([np.ones_like(third), third, 2 * third])
+        tails = np.stack([lengths - third - 1, lengths - 2 * third - 1, np.zeros_like(third)])
+        head_hashes = self.hash(np.broadcast_to(starts, heads.shape), starts + heads)
+        return (head_hashes + lengths.astype(np.uint64)) * _MIX + self.hash(
+            ends - tails, np.broadcast_to(ends, tails.shape)
+        )
+
+
+def expand(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """Flatten ranges: for every number in each range, which range it is in, and the number."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (starts - (counts.cumsum() - counts))[owners]

@@ -1,0 +1,194 @@
+"""A fixed set of entries with their keys, in flat arrays that load without parsing."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namedrop.catalog.entry import Entry, pack_entry, unpack_entry
+from namedrop.catalog.hashing import EDGE, Hashes, Indices, Letters, code_points, expand
+from namedrop.catalog.kinds import KINDS, model_kind
+from namedrop.catalog.spellings import ABBREVIATION, spellings
+
+INDEX_VERSION = 1
+"""Raise it when folding, spellings or hashing change: stored indexes are then rebuilt from their entries."""
+
+SHORTEST_TYPO_KEY = 7
+TITLE_KINDS = frozenset(("name", "film", "tv", "book", "song", "album", "game", "product"))
+
+_KIND_NUMBER = {kind: number for number, kind in enumerate(KINDS)}
+_BLOCK = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    entry_bytes: NDArray[np.uint8]
+    entry_ends: NDArray[np.int64]
+    kinds: NDArray[np.uint8]
+    id_hashes: Hashes
+    id_rows: NDArray[np.uint32]
+    # A key is one spelling of one entry.
+    key_bytes: NDArray[np.uint8]
+    key_ends: NDArray[np.uint32]
+    key_rows: NDArray[np.uint32]
+    key_matches: NDArray[np.uint8]
+    exact_hashes: Hashes
+    exact_keys: NDArray[np.uint32]
+    typo_hashes: Hashes
+    typo_keys: NDArray[np.uint32]
+    edges: Hashes
+    """By the hash of a key's first letters (row 0) or last (row 1), a bit for each length of key."""
+    conditional: NDArray[np.bool_]
+    """Which entries have words that a post must or must not hold."""
+    longest_key: NDArray[np.int64]
+
+    @classmethod
+    def build(cls, entries: Iterable[Entry]) -> "Index":
+        """Index entries whose ids differ."""
+        builder = _Builder()
+        remaining = iter(entries)
+        while block := list(islice(remaining, _BLOCK)):
+            builder.add(block)
+        return builder.finish()
+
+    def arrays(self) -> Mapping[str, NDArray[Any]]:
+        """Everything it holds: `Index(**arrays)` is the same index."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def entry(self, row: int) -> Entry:
+        return unpack_entry(self.entry_bytes[self.entry_ends[row] : self.entry_ends[row + 1]].tobytes())
+
+    def entries(self) -> Iterator[Entry]:
+        return map(self.entry, range(len(self)))
+
+    def row_of(self, entry_id: str) -> int | None:
+        _, places = find_sorted(self.id_hashes, _hash_whole([entry_id]))
+        return next((row for row in self.id_rows[places].tolist() if self.entry(row).id == entry_id), None)
+
+    def rows_with_key(self, key: str) -> list[int]:
+        _, places = find_sorted(self.exact_hashes, _hash_whole([key]))
+        return sorted(self.key_rows[self.exact_keys[places]].tolist())
+
+    def keys(self, numbers: NDArray[np.uint32]) -> list[str]:
+        letters = self.key_bytes.data
+        bounds = zip(self.key_ends[numbers].tolist(), self.key_ends[numbers + 1].tolist(), strict=True)
+        return [str(letters[start:end], "utf-8") for start, end in bounds]
+
+    def key_lengths(self, side: int, edge_hashes: Hashes) -> Hashes:
+        """A bit for each length that a key with such first (side 0) or last letters may have."""
+        lengths: Hashes = self.edges[side][_bucket(edge_hashes, self.edges.shape[1])]
+        return lengths
+
+
+def find_sorted(table: Hashes, wanted: Hashes) -> tuple[Indices, Indices]:
+    """Every pair of equal values, as positions in `wanted` and in `table`."""
+    if not len(table):
+        return np.zeros(0, np.intp), np.zeros(0, np.intp)
+    order = wanted.argsort()  # a search in order stays in the processor's cache
+    firsts = table.searchsorted(wanted[order])
+    present = table.take(firsts, mode="clip") == wanted[order]
+    found, firsts = order[present], firsts[present]
+    owners, places = expand(firsts, table.searchsorted(wanted[found], "right") - firsts)
+    return found[owners], places
+
+
+def length_bits(lengths: Indices) -> Hashes:
+    return np.uint64(1) << np.minimum(lengths, 63).astype(np.uint64)
+
+
+def _bucket(hashes: Hashes, buckets: int) -> Indices:
+    return (hashes >> np.uint64(65 - buckets.bit_length())).astype(np.intp)
+
+
+def _laid_end_to_end(texts: list[str]) -> tuple[Letters, Indices, Indices]:
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    ends = lengths.cumsum()
+    return Letters(code_points("".join(texts))), ends - lengths, ends
+
+
+def _hash_whole(texts: list[str]) -> Hashes:
+    letters, starts, ends = _laid_end_to_end(texts)
+    return letters.hash(starts, ends)
+
+
+class _Builder:
+    """Takes entries a block at a time, so that a large catalog never holds its keys as strings."""
+
+    def __init__(self) -> None:
+        self.entry_bytes, self.key_bytes = bytearray(), bytearray()
+        self.entry_sizes, self.key_sizes, self.key_rows = array("I", [0]), array("I", [0]), array("I")
+        self.kinds, self.conditional, self.key_matches = bytearray(), bytearray(), bytearray()
+        self.parts: dict[str, list[NDArray[Any]]] = {}
+        self.add([])
+
+    def add(self, entries: list[Entry]) -> None:
+        first_key = len(self.key_rows)
+        keys: list[str] = []
+        for row, entry in enumerate(entries, len(self.kinds)):
+            kind = model_kind(entry.type)
+            spelled = spellings(entry.name, entry.aliases, is_title=kind in TITLE_KINDS)
+            keys += spelled
+            self.key_matches.extend(spelled.values())
+            self.key_rows.extend([row] * len(spelled))
+            self.kinds.append(_KIND_NUMBER[kind])
+            self.conditional.append(bool(entry.require or entry.exclude))
+            self.entry_bytes += (packed := pack_entry(entry))
+            self.entry_sizes.append(len(packed))
+        encoded = [key.encode() for key in keys]
+        self.key_bytes += b"".join(encoded)
+        self.key_sizes.extend(map(len, encoded))
+
+        letters, starts, ends = _laid_end_to_end(keys)
+        lengths = ends - starts
+        matches = np.array(self.key_matches[first_key:], np.uint8)
+        loose = np.flatnonzero((lengths >= SHORTEST_TYPO_KEY) & (matches != ABBREVIATION))
+        long = lengths >= EDGE
+        for name, values in {
+            "ids": _hash_whole([entry.id for entry in entries]),
+            "exact": letters.hash(starts, ends),
+            "typo": letters.typo_hashes(starts[loose], ends[loose], lengths[loose]).ravel(),
+            "typo_keys": np.tile(loose + first_key, 3).astype(np.uint32),
+            "heads": letters.edge_hash(starts[long]),
+            "tails": letters.edge_hash(ends[long] - EDGE),
+            "lengths": lengths[long].astype(np.int16),
+        }.items():
+            self.parts.setdefault(name, []).append(values)
+
+    def _sorted(self, name: str) -> tuple[Hashes, NDArray[np.uint32]]:
+        hashes = np.concatenate(self.parts.pop(name))
+        order = hashes.argsort().astype(np.uint32)
+        return hashes[order], order
+
+    def finish(self) -> Index:
+        lengths = np.concatenate(self.parts.pop("lengths"))
+        edges = np.zeros((2, 1 << min(len(lengths).bit_length() + 4, 19)), np.uint64)
+        for table, side in zip(edges, ("heads", "tails"), strict=True):
+            np.bitwise_or.at(table, _bucket(np.concatenate(self.parts.pop(side)), len(table)), length_bits(lengths))
+        id_hashes, id_rows = self._sorted("ids")
+        exact_hashes, exact_keys = self._sorted("exact")
+        typo_hashes, typo_order = self._sorted("typo")
+        return Index(
+            entry_bytes=np.frombuffer(self.entry_bytes, np.uint8),
+            entry_ends=np.cumsum(self.entry_sizes, dtype=np.int64),
+            kinds=np.frombuffer(self.kinds, np.uint8),
+            id_hashes=id_hashes,
+            id_rows=id_rows,
+            key_bytes=np.frombuffer(self.key_bytes, np.uint8),
+            key_ends=np.cumsum(self.key_sizes, dtype=np.uint32),
+            key_rows=np.array(self.key_rows, np.uint32),
+            key_matches=np.frombuffer(self.key_matches, np.uint8),
+            exact_hashes=exact_hashes,
+            exact_keys=exact_keys,
+            typo_hashes=typo_hashes,
+            typo_keys=np.concatenate(self.parts.pop("typo_keys"))[typo_order],
+            edges=edges,
+            conditional=np.frombuffer(self.conditional, np.bool_),
+            longest_key=np.array([lengths.max(initial=EDGE)], np.int64),
+        )

@@ -1,0 +1,112 @@
+"""Look up every stretch of a stream in an index: exactly, and with a typo."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+
+from namedrop.catalog.hashing import EDGE, Indices
+from namedrop.catalog.index import SHORTEST_TYPO_KEY, Index, find_sorted, length_bits
+from namedrop.catalog.stream import Stream
+from namedrop.text.common import EVERYDAY, is_common, rank
+
+_LONG_NAME = 13
+"""From so many letters in three or more words, a typo may be two letters, and may spell a real word."""
+
+_MAX_TYPO_WORDS = 10
+
+
+class Hits(NamedTuple):
+    firsts: Indices
+    stops: Indices
+    keys: NDArray[np.uint32]
+    are_typos: NDArray[np.bool_]
+
+
+def search(stream: Stream, index: Index) -> Hits:
+    bounds = stream.bounds
+    head_lengths = index.key_lengths(0, stream.letters.edge_hash(bounds))
+    tail_lengths = index.key_lengths(1, stream.letters.edge_hash(bounds - EDGE))
+    found = [Hits(*np.zeros((2, 0), np.intp), np.zeros(0, np.uint32), np.zeros(0, np.bool_))]
+    for firsts, stops in stream.stretches(int(index.longest_key[0]) + 2):
+        lengths = bounds[stops] - bounds[firsts]
+        heads, tails, bits = head_lengths[firsts], tail_lengths[stops], length_bits(lengths)
+        likely = np.flatnonzero((lengths < EDGE) | (heads & tails & bits != 0))
+        which, places = find_sorted(
+            index.exact_hashes, stream.letters.hash(bounds[firsts[likely]], bounds[stops[likely]])
+        )
+        exact = likely[which]
+        found.append(Hits(firsts[exact], stops[exact], index.exact_keys[places], np.zeros(len(exact), np.bool_)))
+
+        near = (lengths >= SHORTEST_TYPO_KEY - 1) & ((heads | tails) & (bits >> np.uint64(2)) * np.uint64(31) != 0)
+        near = np.flatnonzero(near)
+        near = near[stream.opens_word[firsts[near]] & stream.opens_word[stops[near]]]
+        found.append(_typos(stream, index, firsts[near], stops[near], heads[near] | tails[near]))
+    return Hits(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _typos(stream: Stream, index: Index, firsts: Indices, stops: Indices, key_lengths: NDArray[np.uint64]) -> Hits:
+    starts, ends = stream.bounds[firsts], stream.bounds[stops]
+    words = stream.words[stops - 1] - stream.words[firsts] + 1
+    is_long = (words >= 3) & (ends - starts >= _LONG_NAME)
+    slack = np.arange(-2, 3)[:, None]
+    lengths = ends - starts + slack
+    possible = (key_lengths & length_bits(lengths) != 0) & (lengths >= SHORTEST_TYPO_KEY) & (words <= _MAX_TYPO_WORDS)
+    slacks, tried = np.nonzero(possible & (np.abs(slack) <= 1 + is_long))
+    hashes = stream.letters.typo_hashes(starts[tried], ends[tried], lengths[slacks, tried]).ravel()
+    which, places = find_sorted(index.typo_hashes, hashes)
+    pairs = np.unique(np.tile(tried, 3)[which] << 32 | index.typo_keys[places])
+    stretches, keys = pairs >> 32, pairs.astype(np.uint32)
+
+    folded = stream.folded
+    distances = np.array(
+        [
+            OSA.distance(folded[start:end], key, score_cutoff=2)
+            for start, end, key in zip(
+                starts[stretches].tolist(), ends[stretches].tolist(), index.keys(keys), strict=True
+            )
+        ],
+        np.intp,
+    )
+    close = (distances > 0) & (distances <= 1 + is_long[stretches])
+    stretches, keys = stretches[close], keys[close]
+    plausible = [
+        _is_slip(stream, first, stop, key, is_long=long)
+        for first, stop, long, key in zip(
+            firsts[stretches].tolist(),
+            stops[stretches].tolist(),
+            is_long[stretches].tolist(),
+            index.keys(keys),
+            strict=True,
+        )
+    ]
+    stretches, keys = stretches[plausible], keys[plausible]
+    return Hits(firsts[stretches], stops[stretches], keys, np.ones(len(keys), np.bool_))
+
+
+def _is_slip(stream: Stream, first: int, stop: int, key: str, *, is_long: bool) -> bool:
+    """Whether a near miss reads as a mistyped name, and not as other words or another number."""
+    cuts = stream.bounds[first : stop + 1][stream.opens_word[first : stop + 1]].tolist()
+    words = [stream.folded[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    written = "".join(words)
+    if [*filter(str.isdigit, written)] != [*filter(str.isdigit, key)]:
+        return False
+    if key in ("".join(words[1:]), "".join(words[:-1])):  # the name itself, beside a short word
+        return False
+    if len(words) > 1 and max(map(len, words)) < 4 and not written.isascii():  # a script without spaces
+        return False
+    strays = [word for word in words if word not in key]
+    if any(len(word) > 3 and not is_common(word) and not _is_two_words(word) for word in strays):
+        return not (
+            len(words) > 1 and ((words[0] in strays and len(words[0]) < 3) or (words[-1] in strays and len(words[-1]) < 3))
+        )
+    # Every word is a real one: "the wolf on wall street", "12 Years as a Slave", "Dallas Buyer Club".
+    if not (is_long and key.startswith(words[0]) and key.endswith(words[-1])):
+        return False
+    return OSA.distance(written, key) == 1 or all(len(word) < 4 for word in strays)
+
+
+def _is_two_words(word: str) -> bool:
+    """Such as "lasvegas", which is no slip for "Last Vegas"."""
+    return any(max(rank(word[:cut]), rank(word[cut:])) < EVERYDAY for cut in range(3, len(word) - 3))

@@ -1,0 +1,47 @@
+"""The scoring rules under which corpora and systems with different habits can be compared."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol
+
+from namedrop.evaluation.scores import Labelled, Tally
+from namedrop.labels.example import Example
+from namedrop.text.trim import trim
+
+SHARED_TYPES = ("PERSON", "ORGANIZATION", "LOCATION")
+
+_HANDLE = re.compile(r"(?<!\w)@\w+")
+
+
+class Typed(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def type(self) -> str: ...
+
+
+def comparable(
+    example: Example, spans: Iterable[Typed], types: Collection[str], *, handles: bool = False
+) -> set[Labelled]:
+    """The spans of these types, trimmed, less those that touch an unlabelled stretch or (unless `handles`) a handle."""
+    skipped = [*example.unlabelled, *(found.span() for found in _HANDLE.finditer(example.text) if not handles)]
+    return {
+        (*trim(example.text, span.start, span.end), span.type)
+        for span in spans
+        if span.type in types and not any(start < span.end and span.start < end for start, end in skipped)
+    }
+
+
+def tally(
+    examples: Sequence[Example],
+    predictions: Iterable[Iterable[Typed]],
+    types: Collection[str],
+    *,
+    handles: bool = False,
+) -> Tally:
+    counts = Tally()
+    for example, predicted in zip(examples, predictions, strict=True):
+        counts.add(*(comparable(example, spans, types, handles=handles) for spans in (example.spans, predicted)))
+    return counts

@@ -1,0 +1,1 @@
+"""Labelled posts, as training and scoring read them."""

@@ -1,0 +1,1 @@
+"""Models: each tags words, scores catalog candidates, or both."""

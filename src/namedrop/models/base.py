@@ -1,0 +1,40 @@
+"""What a recognizer asks of any model."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from namedrop.catalog.candidate import Candidate
+from namedrop.catalog.entry import Entry
+from namedrop.text.span import Span
+from namedrop.text.tokens import Tokens
+
+
+class Query(NamedTuple):
+    tokens: Tokens
+    candidates: Sequence[Candidate] = ()
+    year: int | None = None
+    """When the post was written."""
+    entry: Callable[[int], Entry] | None = None
+    """Gives the entry for one of a candidate's `rows`."""
+
+
+class Prediction(NamedTuple):
+    spans: list[Span]
+    """Open entities in order, those under the threshold too."""
+    scores: list[float]
+    """From 0 to 1, for each candidate."""
+
+
+class Model(Protocol):
+    """A prediction never depends on the other queries of a call, and calls may come from many threads."""
+
+    types: tuple[str, ...]
+    """The open types that it tags."""
+    uses_patterns: bool
+    """Whether dates, links and the like are added by pattern."""
+    tag_threshold: float
+    find_threshold: float
+
+    def predict(self, queries: Sequence[Query], *, tag: bool) -> list[Prediction]:
+        """Score the candidates and, if `tag`, find the open entities."""
+        ...

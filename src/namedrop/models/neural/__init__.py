@@ -1,0 +1,1 @@
+"""The transformer model, as it runs on ONNX Runtime."""

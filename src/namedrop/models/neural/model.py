@@ -1,0 +1,182 @@
+"""Run the encoder and its two heads."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from namedrop.models.base import Prediction, Query
+from namedrop.models.neural.decode import Floats, calibrated, decode
+from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
+from namedrop.models.neural.vocabulary import WINDOW, PieceVocabulary, WordVocabulary
+from namedrop.models.neural.windows import window_of, windows
+from namedrop.text.span import Span
+from namedrop.text.tokens import Tokens, is_handle, is_link
+
+GRAPH_FILE, TOKENIZER_FILE, LEXICON_FILE = "model.onnx", "tokenizer.json", "lexicon.txt"
+
+_BATCH_POSITIONS = 512  # its activations fit the processor's cache
+_ALL = slice(None)
+_NO_CANDIDATES = {"anchors": np.zeros((1, 4), np.int32), "facts": np.zeros((1, FACTS), np.int32)}
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What is chosen on dev data once the weights are fixed. A calibration is a slope and a shift of the logit."""
+
+    boosts: Sequence[float] = (1.0, 1.0)
+    tag_calibration: Sequence[float] = (1.0, 0.0)
+    find_calibration: Sequence[float] = (1.0, 0.0)
+    tag_threshold: float = 0.35
+    find_threshold: float = 0.5
+
+
+class Outputs(NamedTuple):
+    """The network's raw answers, for all words and all candidates in the order of their queries."""
+
+    probabilities: Floats
+    logits: Floats
+    states: Floats | None
+
+
+class _Reading(NamedTuple):
+    """One window of one post."""
+
+    ids: bytes
+    heads: Sequence[int]
+    kept: slice
+    candidates: "array[int] | None"
+    """For each: its number among all candidates, its four anchors, and its facts."""
+
+
+class NeuralModel:
+    uses_patterns = True
+
+    def __init__(self, graph: Path | bytes, vocabulary: PieceVocabulary, types: Sequence[str], tuning: Tuning) -> None:
+        options = onnxruntime.SessionOptions()
+        # With no thread pool, a session survives a fork. More cores come from more processes or threads.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC  # it is fused already
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self.vocabulary = vocabulary
+        self.types = tuple(types)
+        self.tuning = tuning
+
+    @property
+    def tag_threshold(self) -> float:
+        return self.tuning.tag_threshold
+
+    @property
+    def find_threshold(self) -> float:
+        return self.tuning.find_threshold
+
+    def predict(self, queries: Sequence[Query], *, tag: bool) -> list[Prediction]:
+        return self.interpret(queries, self.run(queries, tag=tag), self.tuning)
+
+    def interpret(self, queries: Sequence[Query], outputs: Outputs, tuning: Tuning) -> list[Prediction]:
+        scores = calibrated(outputs.logits, *tuning.find_calibration)
+        predictions, taken = [], 0
+        for query in queries:
+            predictions.append(Prediction([], scores[taken : (taken := taken + len(query.candidates))]))
+        if len(outputs.probabilities):
+            lengths = [len(query.tokens.words) for query in queries]
+            for post, first, stop, kind, score in decode(
+                outputs.probabilities, lengths, tuning.boosts, tuning.tag_calibration
+            ):
+                tokens = queries[post].tokens
+                if _can_be_name(tokens, first, stop):
+                    predictions[post].spans.append(Span(*tokens.span(first, stop), self.types[kind], score))
+        return predictions
+
+    def run(self, queries: Sequence[Query], *, tag: bool = True, states: bool = False) -> Outputs:
+        readings = list(self._readings(queries, tag))
+        # Only windows of one length share a batch. With no padding, a result cannot depend on its batch.
+        by_length: dict[int, list[int]] = defaultdict(list)
+        for number, reading in enumerate(readings):
+            by_length[len(reading.ids)].append(number)
+        logits = np.zeros(sum(len(query.candidates) for query in queries), np.float32)
+        offsets = np.zeros(len(readings), np.intp)
+        wanted = ["logits", *["probabilities"] * tag, *["states"] * states]
+        answers: list[list[Floats]] = [[] for _ in wanted[1:]]
+        done = 0
+        for size, numbers in by_length.items():
+            length = size // (4 * self.vocabulary.slots)
+            step = -(-len(numbers) // -(-len(numbers) * length // _BATCH_POSITIONS))
+            for start in range(0, len(numbers), step):
+                batch = numbers[start : start + step]
+                for collected, answer in zip(
+                    answers, self._run_batch([readings[n] for n in batch], length, wanted, logits), strict=True
+                ):
+                    collected.append(answer.reshape(len(batch) * length, -1))
+                offsets[batch] = range(done, done := done + len(batch) * length, length)
+        if not (tag and readings):
+            return Outputs(np.zeros((0, 2 * len(self.types) + 1), np.float32), logits, None)
+        heads = [reading.heads[reading.kept] for reading in readings]
+        words = np.fromiter(chain.from_iterable(heads), np.intp) + np.repeat(offsets, list(map(len, heads)))
+        return Outputs(np.concatenate(answers[0])[words], logits, np.concatenate(answers[1])[words] if states else None)
+
+    def _run_batch(self, batch: list[_Reading], length: int, wanted: list[str], logits: Floats) -> list[Floats]:
+        ids = np.frombuffer(b"".join([reading.ids for reading in batch]), np.int32).reshape(len(batch), length, -1)
+        asking = [(row, reading.candidates) for row, reading in enumerate(batch) if reading.candidates]
+        if not asking:
+            answers: list[Floats] = self._session.run(wanted, {"ids": ids, **_NO_CANDIDATES})
+            return answers[1:]
+        width = 5 + FACTS
+        table = np.frombuffer(b"".join([candidates for _, candidates in asking]), np.int32).reshape(-1, width)
+        shifts = np.repeat([row * length for row, _ in asking], [len(candidates) // width for _, candidates in asking])
+        anchors = table[:, 1:5] + shifts[:, None].astype(np.int32)
+        answers = self._session.run(wanted, {"ids": ids, "anchors": anchors, "facts": table[:, 5:].copy()})
+        logits[table[:, 0]] = answers[0]
+        return answers[1:]
+
+    def _readings(self, queries: Sequence[Query], tag: bool) -> Iterator[_Reading]:
+        encode, heads_of = self.vocabulary.encode, self.vocabulary.heads
+        number = 0
+        for tokens, candidates, _, _ in queries:
+            words = tokens.words
+            if len(words) <= WINDOW and not candidates:
+                if words and tag:
+                    yield _Reading(encode(words), heads_of(words), _ALL, None)
+                continue
+            parts = windows(len(words))
+            heads = [heads_of(words[part.first : part.stop]) for part in parts]
+            asked = [array("i") for _ in parts]
+            for candidate in candidates:
+                start, end, first, stop = candidate[:4]
+                which = 0
+                if len(parts) > 1:
+                    which = window_of((first + stop) // 2, len(parts))
+                    first, stop = max(first - parts[which].first, 0), min(stop - parts[which].first, len(heads[which]))
+                facts = candidate_facts(candidate, tokens.text[start:end], words)
+                asked[which].extend((number, *anchor_positions(first, stop, heads[which]), *facts))
+                number += 1
+            for part, own_heads, own_candidates in zip(parts, heads, asked, strict=True):
+                if tag or own_candidates:
+                    yield _Reading(encode(words[part.first : part.stop]), own_heads, part.kept, own_candidates)
+
+
+def _can_be_name(tokens: Tokens, first: int, stop: int) -> bool:
+    words = tokens.words[first:stop]
+    if all(map(str.isalnum, words)):
+        return True
+    return any(map(str.isalnum, "".join(words))) and not any(is_handle(word) or is_link(word) for word in words)
+
+
+def load_vocabulary(folder: Path) -> PieceVocabulary:
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    if (folder / LEXICON_FILE).exists():
+        return WordVocabulary(tokenizer, (folder / LEXICON_FILE).read_bytes().decode().split("\n"))
+    return PieceVocabulary(tokenizer)
+
+
+def load(folder: Path, settings: dict[str, Any]) -> NeuralModel:
+    return NeuralModel(folder / GRAPH_FILE, load_vocabulary(folder), settings["types"], Tuning(**settings["tuning"]))

@@ -1,0 +1,1 @@
+"""Posts, and the files and streams that they come in."""

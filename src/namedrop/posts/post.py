@@ -1,0 +1,21 @@
+"""One post."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+MAX_POST_LENGTH = 1_000_000
+"""In characters."""
+
+
+class Post(NamedTuple):
+    text: str
+    id: str | None = None
+    """Where there is none, a result carries the post's position, counted from 1."""
+    created_at: datetime | None = None
+    """A time with no zone is taken as UTC."""
+    lang: str | None = None
+    author: str | None = None
+    repost: bool | None = None
+    meta: Mapping[str, Any] | None = None
+    """The user's other columns."""

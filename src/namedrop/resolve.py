@@ -1,0 +1,140 @@
+"""Settle a post's scored candidates, tagged spans and patterns into entities that do not overlap."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from math import log2
+
+from namedrop.catalog.candidate import MATCHES, Candidate
+from namedrop.catalog.entry import Entry
+from namedrop.catalog.sequels import sequel_number
+from namedrop.models.base import Query
+from namedrop.result import Entity, Explanation
+from namedrop.text.span import Span
+
+_LENGTH_BONUS = 0.2
+"""What doubling a mention's length is worth against its score: "Toy Story 2" beats a sure "Toy Story"."""
+
+_YEAR = re.compile(r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])")
+_YEAR_REACH = 120
+_EDGES = re.compile(r"^([(¡¿]*).*?([)+!?#]*)$", re.DOTALL)
+_LOOSE_TYPES = ("DATE", "TIME")
+
+
+class _Taken:
+    """Stretches of a text that do not overlap."""
+
+    def __init__(self, spans: Iterable[Span | Entity] = ()) -> None:
+        self._spans = [span[:2] for span in spans]
+
+    def overlaps(self, start: int, end: int) -> bool:
+        after = bisect_left(self._spans, (end,))
+        return after > 0 and self._spans[after - 1][1] > start
+
+    def claim(self, start: int, end: int) -> bool:
+        if self.overlaps(start, end):
+            return False
+        self._spans.insert(bisect_left(self._spans, (start,)), (start, end))
+        return True
+
+
+def choose_mentions(
+    query: Query, scores: Sequence[float], threshold: float, addresses: Sequence[Span], *, explain: bool
+) -> tuple[list[Entity], tuple[Explanation, ...] | None]:
+    """The accepted catalog mentions in order and, if asked, what became of every candidate."""
+    candidates = query.candidates
+    forbidden, taken = _Taken(addresses), _Taken()
+
+    def priority(number: int) -> tuple[float, int, int, str]:
+        start, end, _, _, match, kind, _ = candidates[number]
+        return -scores[number] - _LENGTH_BONUS * log2(end - start), MATCHES.index(match), start, kind
+
+    outcomes: dict[int, str] = {}
+    for number in sorted((number for number, score in enumerate(scores) if score >= threshold), key=priority):
+        start, end = candidates[number][:2]
+        is_address = forbidden.overlaps(start, end)
+        outcomes[number] = "in address" if is_address else "accepted" if taken.claim(start, end) else "overlap"
+
+    mentions, explanations = [], []
+    for _, same_span in groupby(range(len(candidates)), lambda number: candidates[number][:2]):
+        numbers = list(same_span)
+        for number in numbers:
+            outcome = outcomes.get(number, "low score")
+            if outcome == "accepted" or explain:
+                rivals = [candidates[other] for other in sorted(numbers, key=priority) if other != number]
+                entity = _as_entity(query, candidates[number], scores[number], rivals)
+                explanations.append(Explanation(entity, outcome))
+                if outcome == "accepted":
+                    mentions.append(entity)
+    return _with_own_punctuation(query.tokens.text, mentions, forbidden), tuple(explanations) if explain else None
+
+
+def _as_entity(query: Query, candidate: Candidate, score: float, rivals: list[Candidate]) -> Entity:
+    assert query.entry is not None
+    entry, *others = (entry for each in (candidate, *rivals) for entry in _ranked(query, each, query.entry))
+    surface = query.tokens.text[candidate.start : candidate.end]
+    return Entity(candidate.start, candidate.end, surface, entry.type, score, candidate.match, entry, tuple(others))
+
+
+def _ranked(query: Query, candidate: Candidate, entry_of: Callable[[int], Entry]) -> list[Entry]:
+    """Entries that share a name, by a year in the text, then the post's date, then popularity."""
+    entries = [entry_of(row) for row in candidate.rows]
+    if len(entries) == 1:
+        return entries
+    text = query.tokens.text
+    years: dict[int | None, int] = {}
+    for found in _YEAR.finditer(text, max(candidate.start - _YEAR_REACH, 0), candidate.end + _YEAR_REACH):
+        if distance := max(2 * (candidate.start - found.start()), found.end() - candidate.end, 0):
+            years[int(found[0])] = min(distance, years.get(int(found[0]), distance))
+    # "Hobbit 2" is the second of the films called "The Hobbit: ...".
+    number = sequel_number(text[candidate.start : candidate.end]) if candidate.match == "sequel" else None
+    series = sorted((entry.year, entry.id) for entry in entries if entry.year and ":" in entry.name)
+    numbered = series[number - 1][1] if number and number <= len(series) else None
+
+    def order(entry: Entry) -> tuple[float, bool, int, float, int, str]:
+        timing = 0
+        if query.year is not None and entry.year is not None:
+            age = query.year - entry.year
+            timing = -2 if age == 0 else -1 if abs(age) == 1 else 1 if age < 0 else 0
+        popularity = entry.popularity if entry.popularity is not None else float("-inf")
+        return (
+            years.get(entry.year, float("inf")),
+            entry.id != numbered,
+            timing,
+            -popularity,
+            -(entry.year or 0),
+            entry.id,
+        )
+
+    return sorted(entries, key=order)
+
+
+def _with_own_punctuation(text: str, mentions: list[Entity], forbidden: _Taken) -> list[Entity]:
+    """Take in the signs that belong to a name, as in "Disney+" and "(500) Days of Summer"."""
+    for position, mention in enumerate(mentions):
+        name = mention.entry.name if mention.entry else ""
+        if mention.match == "full" and not (name[0].isalnum() and name[-1].isalnum()) and (edges := _EDGES.match(name)):
+            start = mention.start - len(edges[1]) * text.endswith(edges[1], 0, mention.start)
+            end = mention.end + len(edges[2]) * text.startswith(edges[2], mention.end)
+            if not forbidden.overlaps(start, end):
+                mentions[position] = mention._replace(start=start, end=end, text=text[start:end])
+    return mentions
+
+
+def add_open_entities(text: str, mentions: list[Entity], tagged: list[Span], patterns: list[Span]) -> list[Entity]:
+    """Mentions come first, then exact patterns, then names, and dates last: "Black Friday" is an event."""
+    spans = tagged or patterns
+    if mentions or (tagged and patterns):
+        taken = _Taken(mentions)
+        # A date that takes in a whole name knows better: "April" in "April 5" is nobody.
+        names = _Taken(tagged)
+        inside = {span[:2] for span in tagged}
+        firm = [
+            span for span in patterns
+            if span.type not in _LOOSE_TYPES
+            or not (span[:2] in inside or names.overlaps(span.start - 1, span.start) or names.overlaps(span.end, span.end + 1))
+        ]  # fmt: skip
+        spans = [span for span in (*firm, *tagged, *patterns) if taken.claim(span.start, span.end)]
+    entities = [Entity(start, end, text[start:end], kind, score) for start, end, kind, score in spans]
+    return sorted(mentions + entities, key=lambda entity: entity.start) if mentions or (tagged and patterns) else entities

@@ -1,0 +1,88 @@
+"""What a recognizer returns."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from namedrop.catalog.entry import Entry
+from namedrop.posts.post import Post
+
+
+class Entity(NamedTuple):
+    """`text` is the post's `text[start:end]`. A catalog mention has a `match` and an `entry`."""
+
+    start: int
+    end: int
+    text: str
+    type: str
+    score: float
+    match: str | None = None
+    entry: Entry | None = None
+    alternatives: tuple[Entry, ...] = ()
+    """The other entries with this name, likeliest first."""
+
+
+class Explanation(NamedTuple):
+    """A catalog candidate and what became of it."""
+
+    candidate: Entity
+    outcome: str
+    """`accepted`, `low score`, `overlap` (a better mention took its place) or `in address`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    post: Post
+    entities: tuple[Entity, ...]
+    """In order, and never overlapping."""
+    candidates: tuple[Explanation, ...] | None = None
+    """Every catalog candidate, if the recognizer was asked to explain."""
+
+    @property
+    def text(self) -> str:
+        return self.post.text
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that the command writes as a line of JSON."""
+        text, post_id, created_at, lang, author, repost, meta = self.post
+        record: dict[str, Any] = {"id": post_id, "text": text}
+        if created_at is not None:
+            record["created_at"] = _in_utc(created_at)
+        if lang is not None:
+            record["lang"] = lang
+        if author is not None:
+            record["author"] = author
+        if repost is not None:
+            record["repost"] = repost
+        record["entities"] = [_entity_record(entity) for entity in self.entities]
+        if self.candidates is not None:
+            record["candidates"] = [
+                _entity_record(entity) | {"outcome": outcome} for entity, outcome in self.candidates
+            ]
+        if meta:
+            record["meta"] = dict(meta)
+        return record
+
+
+def _in_utc(time: datetime) -> str:
+    return (time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time).isoformat(timespec="seconds") + "Z"
+
+
+def _entity_record(entity: Entity) -> dict[str, Any]:
+    start, end, text, kind, score, match, entry, alternatives = entity
+    record: dict[str, Any] = {"start": start, "end": end, "text": text, "type": kind, "score": score}
+    if entry is not None:
+        record["match"] = match
+        record["entry"] = _entry_record(entry)
+        if alternatives:
+            record["alternatives"] = [_entry_record(other) | {"type": other.type} for other in alternatives]
+    return record
+
+
+def _entry_record(entry: Entry) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": entry.id, "name": entry.name}
+    if entry.year is not None:
+        record["year"] = entry.year
+    if entry.meta:
+        record["meta"] = dict(entry.meta)
+    return record

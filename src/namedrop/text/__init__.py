@@ -1,0 +1,1 @@
+"""Words, folding and patterns: what can be read from a text with no model."""

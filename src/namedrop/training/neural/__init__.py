@@ -1,0 +1,1 @@
+"""Training for the transformer model. Needs the `train` extra."""

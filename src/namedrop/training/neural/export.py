@@ -1,0 +1,70 @@
+"""From a trained network to a model that runs, and to its folder."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from namedrop.models.folder import writing_model
+from namedrop.models.neural.model import GRAPH_FILE, LEXICON_FILE, TOKENIZER_FILE, Tuning
+from namedrop.models.neural.vocabulary import PieceVocabulary, WordVocabulary
+from namedrop.training.neural.batches import pack, plan_batches
+from namedrop.training.neural.graph import Ranges, write_graph
+from namedrop.training.neural.network import Network
+from namedrop.training.neural.samples import Sample
+
+_CALIBRATION_POSTS = 400
+
+
+def quantize(
+    network: Network, vocabulary: PieceVocabulary, samples: Sequence[Sample], *, four_bit: bool = False
+) -> bytes:
+    """The ONNX graph, with activation ranges measured on some of the samples."""
+    rng = random.Random(0)
+    chosen = rng.sample(samples, min(len(samples), _CALIBRATION_POSTS))
+    return write_graph(
+        network, _measure_ranges(network, vocabulary, plan_batches(chosen, vocabulary, 400, rng)), four_bit=four_bit
+    )
+
+
+@torch.no_grad()
+def _measure_ranges(network: Network, vocabulary: PieceVocabulary, batches: list[list[Sample]]) -> Ranges:
+    extremes: dict[str, list[Tensor]] = {}
+
+    def watch(name: str, module: nn.Module) -> Any:
+        def record(_: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            extremes.setdefault(name, []).extend(inputs[0].flatten(0, -2).aminmax(dim=0))
+
+        return module.register_forward_pre_hook(record)
+
+    hooks = [watch(name, module) for name, module in network.named_modules() if isinstance(module, nn.Linear)]
+    for samples in batches:
+        batch = pack(samples, vocabulary, torch.device("cpu"))
+        states = network.encode(batch.ids, batch.lengths)
+        network.tagger(states)
+        # Every word stands in as a candidate too, as the samples may have few or none.
+        words = torch.cat(batch.heads)[:, None]
+        anchors = torch.cat([batch.anchors, torch.cat([words - 1, words, words, words.roll(-1)], 1)])
+        network.verify(
+            states, anchors, torch.cat([batch.facts, batch.facts.new_zeros(len(words), batch.facts.shape[1])])
+        )
+    for hook in hooks:
+        hook.remove()
+    return {
+        name: (torch.stack(seen).amin(0).numpy(), torch.stack(seen).amax(0).numpy()) for name, seen in extremes.items()
+    }
+
+
+def save_model(
+    folder: Path, graph: bytes, network: Network, vocabulary: PieceVocabulary, types: Sequence[str], tuning: Tuning
+) -> None:
+    settings = {"types": list(types), "shape": asdict(network.shape), "tuning": asdict(tuning)}
+    with writing_model(folder, "neural", settings) as partial:
+        (partial / GRAPH_FILE).write_bytes(graph)
+        vocabulary.tokenizer.save(str(partial / TOKENIZER_FILE), pretty=False)
+        if isinstance(vocabulary, WordVocabulary):
+            (partial / LEXICON_FILE).write_bytes("\n".join(vocabulary.lexicon).encode())

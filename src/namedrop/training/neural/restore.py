@@ -1,0 +1,38 @@
+"""Rebuild trainable weights from a model folder."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+
+from namedrop.errors import NamedropError
+from namedrop.models.folder import read_manifest
+from namedrop.models.neural.model import GRAPH_FILE
+from namedrop.training.neural.network import Network, Shape
+
+
+def restore(folder: Path) -> tuple[Network, bool]:
+    """The network, and whether its layers were stored in four bits."""
+    manifest = read_manifest(folder)
+    if manifest["engine"] != "neural":
+        raise NamedropError(f"{folder} holds a {manifest['engine']} model: only a neural one can be adapted")
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(folder / GRAPH_FILE).graph.initializer}
+    network = Network(Shape(**manifest["settings"]["shape"]))
+    state = {}
+    for key, parameter in network.state_dict().items():
+        name = key.removesuffix(".weight")
+        if key in stored:
+            values = stored[key]
+        elif f"{name}.int4" in stored:
+            packed = stored[f"{name}.int4"]
+            codes = np.stack([packed & 15, packed >> 4], -1).reshape(*packed.shape[:2], -1)
+            values = ((codes - np.float32(8)) * stored[f"{name}.scales"][..., None]).reshape(parameter.shape)
+        elif name in ("pieces", "lexicon"):
+            values = stored[f"{name}.int8"] * stored[f"{name}.scales"]
+        else:
+            values = (stored[f"{name}.int8"] * stored[f"{name}.scales"]).T / stored.get(f"{name}.damping", 1)
+        state[key] = torch.tensor(values, dtype=torch.float32)
+    network.load_state_dict(state)
+    return network, any(name.endswith(".int4") for name in stored)

@@ -1,0 +1,1 @@
+"""The recipe that rebuilds the shipped models from public data."""
