@@ -41,6 +41,19 @@ class Catalog:
         catalog._start(Matcher(indexes, removed))
         return catalog
 
+    @classmethod
+    def load(cls, *paths: str | os.PathLike[str], type: str | None = None) -> "Catalog":
+        """One catalog from compiled files and lists of any form. `type` is the kind of the rows that state none."""
+        from namedrop.catalog.store import load
+
+        return load(paths, type)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a compiled file, which appears whole or not at all. It never replaces a file of another sort."""
+        from namedrop.catalog.store import save
+
+        save(self, path)
+
     def __reduce__(self) -> tuple[Any, ...]:
         matcher = self._matcher
         return self._of_indexes, (matcher.indexes, matcher.removed)

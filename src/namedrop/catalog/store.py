@@ -1,0 +1,171 @@
+"""Catalogs on disk: loading any file, and changing a compiled one safely."""
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from namedrop.catalog.catalog import Catalog, _drained
+from namedrop.catalog.entry import Entry, merge_by_id
+from namedrop.catalog.index import Index
+from namedrop.catalog.kinds import ANY_NAME, KINDS
+from namedrop.catalog.store_format import SUFFIX, Stored, is_compiled, read_compiled, write_compiled
+from namedrop.catalog.store_merge import joined, reconciled
+from namedrop.errors import NamedropError
+from namedrop.files import atomic_file
+
+LOCK_WAIT = 120.0
+"""The seconds that a writer waits for another."""
+
+_ALWAYS_COMPACTED = 2_000
+"""A larger index keeps its removed rows, unused, until they are half of it."""
+
+
+def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None) -> Catalog:
+    if not paths:
+        raise NamedropError("there is no catalog to load: pass one or more files")
+    parts: list[tuple[Catalog, Path]] = []
+    sources: list[Path] = []
+    for path in map(Path, paths):
+        with _naming_faults(path, "read"):
+            if is_compiled(path):
+                parts.append((_with_kind(_opened(read_compiled(path)), kind), path))
+            else:
+                sources.append(path)
+    if sources:
+        parts.append((Catalog._of_indexes([Index.build(_drained(read_sources(sources, kind)))]), sources[0]))
+    catalog = parts[0][0]
+    for part, path in parts[1:]:
+        catalog = joined(catalog, part, path.stem)
+    return catalog
+
+
+def read_sources(paths: Sequence[Path], kind: str | None) -> dict[str, Entry]:
+    """The entries of files of any form, by id."""
+    from namedrop.catalog.sources import read_entries
+
+    entries: dict[str, Entry] = {}
+    for path in paths:
+        with _naming_faults(path, "read"):
+            listed = merge_by_id(load([path], kind) if is_compiled(path) else read_entries(path, type=kind))
+        shared = [listed.pop(entry_id) for entry_id in sorted(entries.keys() & listed.keys())]
+        if entries:
+            entries.update(listed)
+        else:
+            entries = listed
+        for new in shared:
+            entry = reconciled(entries[new.id], new, path.stem, entries.get)
+            entries[entry.id] = entry
+    return entries
+
+
+def save(catalog: Catalog, path: str | os.PathLike[str]) -> None:
+    with _locked(path := Path(path)):
+        _write(catalog, path)
+
+
+@contextmanager
+def editing(path: str | os.PathLike[str]) -> Iterator[Catalog]:
+    """Yields the compiled catalog at `path`, or an empty one, while other writers wait.
+
+    The changes are on disk when the block ends. If it raises, the file stays as it was.
+    """
+    with _locked(path := Path(path)):
+        with _naming_faults(path, "read"):
+            stored = read_compiled(path) if _has_content(path) else None
+        catalog = Catalog() if stored is None else _opened(stored)
+        before = catalog.matcher()
+        yield catalog
+        if stored is None or stored.was_rebuilt or catalog.matcher() is not before:
+            _write(catalog, path)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a place where a compiled catalog cannot go, or where it would destroy something else."""
+    with _naming_faults(path, "write"):
+        if not path.resolve().parent.is_dir():
+            raise NamedropError(f"the folder {path.parent} does not exist: create it, or pass another path")
+        if path.exists() and not path.is_file():
+            raise NamedropError(f"{path} is not a file: pass a file name, such as names{SUFFIX}")
+        if _has_content(path) and not is_compiled(path):
+            raise NamedropError(
+                f"{path} is not a compiled catalog, so it is left alone: "
+                f"make one with `namedrop catalog build {path} -o {path.with_suffix(SUFFIX)}`"
+            )
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def _opened(stored: Stored) -> Catalog:
+    return Catalog._of_indexes(stored.indexes, stored.removed)
+
+
+def _with_kind(catalog: Catalog, kind: str | None) -> Catalog:
+    """A kind changes a name's spellings, so giving one means a new index."""
+    if not kind or kind == ANY_NAME:
+        return catalog
+    plain = (
+        index.entry(row)
+        for index in catalog.matcher().indexes
+        for row in np.flatnonzero(index.kinds == KINDS.index(ANY_NAME)).tolist()
+    )
+    return Catalog(catalog, type=kind) if any(entry.type == ANY_NAME for entry in plain) else catalog
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Readers need no lock, since a write replaces the whole file at once."""
+    from filelock import FileLock, Timeout
+
+    check_writable(path)
+    target = path.resolve()
+    lock = FileLock(target.with_name(f".{target.name}.lock"), is_singleton=True)
+    with _naming_faults(path, "write"):
+        try:
+            lock.acquire(timeout=LOCK_WAIT)
+        except Timeout as error:
+            raise NamedropError(f"another program is still changing {path}: try again when it has finished") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _write(catalog: Catalog, path: Path) -> None:
+    target = path.resolve()
+    with _naming_faults(path, "write"):
+        # With the lock held, these can only be what a killed writer left.
+        for leftover in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.partial"):
+            leftover.unlink(missing_ok=True)
+        with atomic_file(target) as partial:
+            write_compiled(partial, _compacted(catalog))
+
+
+def _compacted(catalog: Catalog) -> Stored:
+    matcher = catalog.matcher()
+    indexes: list[Index] = []
+    removed: set[int] = set()
+    for index, first_row in zip(matcher.indexes, matcher.first_rows, strict=False):
+        gone = {row - first_row for row in matcher.removed if 0 <= row - first_row < len(index)}
+        if gone and (len(index) <= _ALWAYS_COMPACTED or 2 * len(gone) >= len(index)):
+            index, gone = Index.build(index.entry(row) for row in range(len(index)) if row not in gone), set()
+        rows_before = sum(map(len, indexes))
+        removed.update(rows_before + row for row in gone)
+        if len(index):
+            indexes.append(index)
+    return Stored(indexes or [Index.build([])], frozenset(removed))
+
+
+@contextmanager
+def _naming_faults(path: Path, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NamedropError(
+            f"cannot {verb} the catalog {path} ({error.strerror or error}): check its path, permissions and disk"
+        ) from error

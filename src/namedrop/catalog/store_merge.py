@@ -1,0 +1,78 @@
+"""What to do when entries from two places have one id."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from namedrop.catalog.catalog import Catalog
+from namedrop.catalog.entry import Entry
+from namedrop.catalog.index import find_sorted
+from namedrop.catalog.kinds import ANY_NAME, model_kind
+from namedrop.catalog.matcher import Matcher
+from namedrop.text.fold import fold
+
+_PUBLIC_ID = re.compile(r"(?:tt|nm)[0-9]{7,}|(?:.*wikidata\.org/entity/)?Q[0-9]+")
+"""IMDb's and Wikidata's ids mean one thing in every file."""
+
+
+def is_same_thing(old: Entry, new: Entry) -> bool:
+    """Two lists that both count from 1 share ids, and nothing else."""
+    kinds = {model_kind(old.type), model_kind(new.type)} - {ANY_NAME}
+    shares_name = not _folded_names(old).isdisjoint(_folded_names(new))
+    return (shares_name and len(kinds) < 2) or _PUBLIC_ID.fullmatch(old.id) is not None
+
+
+def _folded_names(entry: Entry) -> set[str]:
+    return {fold(name) or name for name in (entry.name, *entry.aliases)}
+
+
+def updated(old: Entry, new: Entry, *, rename: bool = False) -> Entry:
+    """`old` with all that `new` states. No name is lost: the one that gives way becomes an alias."""
+    name = new.name if rename else old.name
+    aliases = dict.fromkeys((*old.aliases, old.name, new.name, *new.aliases))
+    return Entry(
+        name,
+        old.id,
+        old.type if new.type == ANY_NAME else new.type,
+        tuple(alias for alias in aliases if alias != name),
+        old.year if new.year is None else new.year,
+        old.popularity if new.popularity is None else new.popularity,
+        new.require or old.require,
+        new.exclude or old.exclude,
+        {**old.meta, **new.meta},
+    )
+
+
+def reconciled(old: Entry, new: Entry, label: str, is_taken: Callable[[str], object]) -> Entry:
+    """The two as one entry or, if they are different things, `new` with its file's label before its id."""
+    if is_same_thing(old, new):
+        return updated(old, new)
+    free_id = f"{label}:{new.id}"
+    while is_taken(free_id):
+        free_id = f"{label}:{free_id}"
+    return replace(new, id=free_id)
+
+
+def joined(first: Catalog, second: Catalog, label: str) -> Catalog:
+    """Both catalogs in one, which shares their indexes. Only entries with one id are read."""
+    ours, theirs = first.matcher(), second.matcher()
+    shared = list(_shared_ids(ours, theirs))
+    dropped = theirs.removed | {row for _, row in shared}
+    removed = ours.removed | {ours.first_rows[-1] + row for row in dropped}
+    catalog = Catalog._of_indexes([*ours.indexes, *theirs.indexes], removed)
+    pairs = ((ours.entry(our_row), theirs.entry(their_row)) for our_row, their_row in shared)
+    if changed := [reconciled(old, new, label, catalog.get) for old, new in pairs if old != new]:
+        catalog.add(*changed)
+    return catalog
+
+
+def _shared_ids(ours: Matcher, theirs: Matcher) -> Iterator[tuple[int, int]]:
+    for our_index, our_first in zip(ours.indexes, ours.first_rows, strict=False):
+        for their_index, their_first in zip(theirs.indexes, theirs.first_rows, strict=False):
+            their_places, our_places = find_sorted(our_index.id_hashes, their_index.id_hashes)
+            our_rows = (our_index.id_rows[our_places] + our_first).tolist()
+            their_rows = (their_index.id_rows[their_places] + their_first).tolist()
+            for our_row, their_row in zip(our_rows, their_rows, strict=True):
+                is_live = our_row not in ours.removed and their_row not in theirs.removed
+                if is_live and ours.entry(our_row).id == theirs.entry(their_row).id:
+                    yield our_row, their_row
