@@ -1,0 +1,72 @@
+"""Options that several commands share. Nothing heavy is imported until a command runs."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from namedrop.catalog.catalog import Catalog
+
+catalog_option = click.option(
+    "-c",
+    "--catalog",
+    "catalogs",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Names to find: a list, a table or a compiled catalog. Repeat it for several.",
+)
+
+type_option = click.option(
+    "--type", "kind", metavar="KIND", help="The kind of the names that state none: film, tv, book, song, brand..."
+)
+
+model_option = click.option(
+    "--model", default="default", metavar="NAME", help="default, accurate, or a folder that `namedrop train` wrote."
+)
+
+
+def _check_score(context: click.Context, option: click.Parameter, score: float | None) -> float | None:
+    if score is not None and not 0 <= score <= 1:  # click's own range lets "nan" through
+        raise click.BadParameter(f"{score:g} is not a number from 0 to 1.")
+    return score
+
+
+threshold_option = click.option(
+    "--threshold",
+    type=float,
+    callback=_check_score,
+    metavar="SCORE",
+    help="The least score to keep, from 0 to 1.  [default: the model's own]",
+)
+
+_READING = {
+    "text_column": click.option("--text-column", metavar="NAME", help="The column with the post's text."),
+    "id_column": click.option("--id-column", metavar="NAME", help="The column with its id."),
+    "date_column": click.option("--date-column", metavar="NAME", help="The column with its date."),
+}
+
+
+def posts_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options that say how to read posts. The command gets `reading`, for `read_posts(..., **reading)`."""
+
+    @wraps(command)
+    def gathered(*arguments: Any, **options: Any) -> Any:
+        reading = {name: options.pop(name) for name in _READING}
+        return command(*arguments, reading=reading, **options)
+
+    decorated: Callable[..., Any] = gathered
+    for option in reversed(_READING.values()):
+        decorated = option(decorated)
+    return decorated
+
+
+def load_catalog(catalogs: Sequence[Path], kind: str | None) -> "Catalog":
+    """What `--catalog` and `--type` ask for. With no file, the catalog is empty."""
+    from namedrop.catalog.catalog import Catalog
+    from namedrop.catalog.kinds import ANY_NAME
+
+    return Catalog.load(*catalogs, type=kind or ANY_NAME) if catalogs else Catalog()

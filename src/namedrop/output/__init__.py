@@ -1,0 +1,1 @@
+"""Results out: JSON Lines, tables, CoNLL and highlighted text."""

@@ -1,0 +1,45 @@
+"""Results as highlighted text."""
+
+import re
+from collections.abc import Iterable
+
+from namedrop.result import Entity, Result
+
+# Control characters could move the cursor or retitle the window, and direction overrides could reorder the line.
+_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+_DIM, _CATALOG, _PATTERN = "2", "1;32", "34"
+_NAMES = {"PERSON": "1;35", "ORGANIZATION": "1;36", "LOCATION": "1;33", "WORK": "36", "PRODUCT": "35", "EVENT": "33"}
+
+
+def printable(text: str) -> str:
+    """One line that a terminal shows and does not obey: line breaks and other controls are spelled out."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def highlighted(results: Iterable[Result], *, color: bool) -> bytes:
+    """A line for each post, with its entities in brackets, and under it any candidates to explain."""
+
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{style}m{printable(text)}\x1b[0m" if color else printable(text)
+
+    parts = []
+    for result in results:
+        parts += [paint(str(result.post.id), _DIM), "  "]
+        shown = 0
+        for entity in result.entities:
+            style = _CATALOG if entity.entry else _NAMES.get(entity.type, _PATTERN)
+            parts += [printable(result.text[shown : entity.start]), paint(f"[{entity.text}]", style)]
+            parts.append(paint(f"({_label(entity)})", _DIM))
+            shown = entity.end
+        parts += [printable(result.text[shown:]), "\n"]
+        for candidate, outcome in result.candidates or ():
+            line = f'    {outcome:<10}  {candidate.score:.2f}  {candidate.match:<12}  "{candidate.text}" -> '
+            parts += [paint(line + _label(candidate), _CATALOG if outcome == "accepted" else _DIM), "\n"]
+    return "".join(parts).encode()
+
+
+def _label(entity: Entity) -> str:
+    if entity.entry is None:
+        return entity.type
+    return f"{entity.type}: {entity.entry.name}" + (f", {entity.entry.year}" if entity.entry.year else "")
