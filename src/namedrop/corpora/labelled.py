@@ -12,19 +12,14 @@ import regex
 
 from namedrop.errors import NamedropError
 from namedrop.labels.bio import join_tokens
+from namedrop.labels.conll import line_blocks
 from namedrop.labels.example import Example
+from namedrop.labels.names import OPEN_TYPE as OPEN_TYPE
 from namedrop.text.span import NAME_TYPES, PATTERN_TYPES, Span
 from namedrop.text.tokens import Tokens, is_hashtag, is_link
 
 OTHER = "OTHER"
 """A name that is no person, organization or place, and of which no more is known."""
-
-OPEN_TYPE = {
-    **dict.fromkeys(("film", "tv", "book", "song", "album", "game"), "WORK"),
-    **dict.fromkeys(("brand", "team"), "ORGANIZATION"),
-    "product": "PRODUCT", "person": "PERSON", "artist": "PERSON", "place": "LOCATION",
-}
-"""Where a corpus is precise enough, a span has a catalog kind for its type."""
 
 _MEANINGS = {
     "PERSON": "PER PER.NAM person OtherPER Artist Athlete Politician SportsManager Scientist Cleric writer ACTOR DIRECTOR",
@@ -43,6 +38,8 @@ _MEANINGS = {
     "book": "book",
     "": "NAT PER.NOM ORG.NOM LOC.NOM GPE.NOM",
 }
+"""Where a corpus is precise enough, a span has a catalog kind for its type."""
+
 _LABELS = {label: meaning for meaning, labels in _MEANINGS.items() for label in labels.split()}
 _LABELS |= {label: label for label in (*NAME_TYPES, *PATTERN_TYPES)}
 _PLACEHOLDERS = {"{{URL}}": "http://t.co/x", "TURLURL": "http://t.co/x", "{{USERNAME}}": "@user", "TUSERUSER": "@user"}
@@ -59,17 +56,11 @@ def _read_columns(
     separator: str = " ",
     mend: Callable[[str], str] = str,
 ) -> Iterator[Example]:
-    tokens: list[str] = []
-    tags: list[str] = []
-    for line in [*path.read_text(encoding="utf-8", errors="replace").split("\n"), ""]:
-        cells = line.rstrip().split(delimiter)
-        if not line.strip():
-            if tokens:
-                yield join_tokens(tokens, tags, signs=signs, separator=separator)
-            tokens, tags = [], []
-        elif len(cells) > 1 and not line.startswith(("# id ", "-DOCSTART-")):
-            tokens.append(_PLACEHOLDERS.get(cells[0]) or mend(cells[0]))
-            tags.append(cells[column].strip())
+    for block in line_blocks(path.read_text(encoding="utf-8", errors="replace")):
+        lines = (line.rstrip() for _, line in block if not line.startswith(("# id ", "-DOCSTART-")))
+        if rows := [cells for line in lines if len(cells := line.split(delimiter)) > 1]:
+            tokens = [_PLACEHOLDERS.get(cells[0]) or mend(cells[0]) for cells in rows]
+            yield join_tokens(tokens, [cells[column].strip() for cells in rows], signs=signs, separator=separator)
 
 
 def _mend_nerit(token: str) -> str:

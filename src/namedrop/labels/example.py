@@ -1,6 +1,6 @@
 """A labelled post."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from namedrop.text.span import Span
@@ -25,3 +25,17 @@ class Example:
     """Whether `spans` lists every entity. If not, the other words say nothing."""
     unlabelled: tuple[tuple[int, int], ...] = ()
     """Stretches that count neither way."""
+    rejected: tuple[Span, ...] = ()
+    """Each says only that its stretch is no entity of its type."""
+    origin: str = field(default="", compare=False)
+    """The file and line that it was read from."""
+
+    @property
+    def undecided(self) -> tuple[tuple[int, int], ...]:
+        """The stretches whose open type is not known: unlabelled ones, and mentions that are not spans too."""
+        mentions = (
+            (start, end)
+            for start, end, _, accepted, _ in self.judgements
+            if accepted and not any(span.start < end and start < span.end for span in self.spans)
+        )
+        return (*self.unlabelled, *mentions)

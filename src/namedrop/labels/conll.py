@@ -1,0 +1,132 @@
+"""CoNLL columns: a token a line, and a blank line after each post."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+from typing import NamedTuple
+
+import regex
+
+from namedrop.labels.bio import join_tokens, tag_runs
+from namedrop.labels.names import open_type
+from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs
+from namedrop.text.tokens import UNSPACED
+
+_OUTSIDE = ("O", "o", "0", "_", "-")
+_PREFIXED = re.compile(r"([BIESLUM])(?:[-_](\S.*))?", re.IGNORECASE)
+_SUFFIXED = re.compile(r"(\S+)[-_]([BIESLU])")
+_COMMENT = re.compile(r"#\s*[\w.:-]+(?: id)?\s*=\s|# id\s")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_SAMPLE_ROWS = 20_000
+
+Row = tuple[int, list[str]]
+"""A line's number and cells."""
+
+
+class Layout(NamedTuple):
+    token: int
+    tag: int
+    bare: bool
+    """Whether tags are types alone, with no B- or I-."""
+    marks_starts: bool
+    """Whether an entity should open with B-. In the IO and IOB1 schemes it does not."""
+    separator: str
+
+
+def line_blocks(text: str) -> Iterator[list[tuple[int, str]]]:
+    """The runs of lines that are not blank, each line with its number."""
+    runs = groupby(enumerate(text.split("\n"), 1), lambda line: bool(line[1].strip()))
+    return (list(lines) for filled, lines in runs if filled)
+
+
+def conll_posts(text: str) -> list[list[Row]]:
+    """The rows of each post."""
+    blocks = (
+        [
+            (number, _cells(line))
+            for number, line in block
+            if not line.startswith("-DOCSTART-") and not _COMMENT.match(line)
+        ]
+        for block in line_blocks(re.sub(r"\r+\n?", "\n", text))
+    )
+    return [rows for rows in blocks if rows]
+
+
+def _cells(line: str) -> list[str]:
+    if "\t" in line.rstrip():
+        return [cell.strip() for cell in line.rstrip().split("\t")]
+    return re.split(" +", line.rstrip() if line.strip() in _OUTSIDE else line.strip(" \t"))
+
+
+def find_layout(posts: Sequence[list[Row]]) -> Layout:
+    """Work out from the rows which columns matter, and how tags are written."""
+    rows = [cells for _, cells in chain.from_iterable(posts) if len(cells) > 1]
+    rows = rows[:: len(rows) // _SAMPLE_ROWS + 1]
+    widths = sorted(map(len, rows))
+    width = widths[len(widths) // 2] if rows else 0
+    columns = list(zip(*(cells for cells in rows if len(cells) == width), strict=True))
+
+    candidates = [index for index in range(width) if _holds_tags(columns[index], index, width)]
+    if not candidates:
+        raise LabelError("no column holds tags such as B-PER and O: give CoNLL columns or JSON spans", 1)
+    tag = max(candidates, key=lambda index: (index > 0, *_entity_evidence(columns[index]), index))
+    numbered = tag > 1 and all(cell.isdecimal() for cell in columns[0][:50])
+    token = int(tag == 0 or numbered)
+    tags = [_standard(cell) for cell in columns[tag]]
+    opening = [after for before, after in zip(["O", *tags], tags, strict=False) if before == "O" and after]
+    by_character = all(len(cell) == 1 for cell in columns[token]) and any(map(_UNSPACED.match, columns[token]))
+    return Layout(
+        token,
+        -1 if tag == width - 1 else tag,
+        bare=tags.count(None) > len(tags) - tags.count(None) - tags.count("O"),
+        marks_starts=any(tag.startswith("B") for tag in opening),
+        separator="" if by_character else " ",
+    )
+
+
+def _holds_tags(column: Sequence[str], index: int, width: int) -> bool:
+    tags = list(map(_standard, column))
+    telling = sum(tag is not None and cell not in "_-" for tag, cell in zip(tags, column, strict=True))
+    if index == 0:
+        return telling > 0 and None not in tags
+    return telling > len(column) / 2 or (telling > 0 and None not in tags) or (index == width - 1 and "O" in column)
+
+
+def _entity_evidence(column: Sequence[str]) -> tuple[int, bool]:
+    """Chunks and sentiment are written as tags too, but do not name the usual types of entity."""
+    types = Counter((_standard(cell) or f"I-{cell}")[2:] for cell in column if cell not in _OUTSIDE)
+    return -1 if "NP" in types else sum(count for name, count in types.items() if open_type(name)), bool(types)
+
+
+def conll_draft(rows: list[Row], layout: Layout, repairs: Repairs) -> Draft | None:
+    """None if the rows are only comments."""
+    tokens: list[str] = []
+    tags: list[str] = []
+    for number, cells in rows:
+        written = cells[layout.tag] if len(cells) > max(layout.tag, layout.token, 1) else None
+        tag = written and (("O" if written in _OUTSIDE else f"I-{written}") if layout.bare else _standard(written))
+        if not tokens and not tag and (cells[0].startswith("#") or re.fullmatch(r"[A-Z]+:\S+", " ".join(cells))):
+            continue  # a comment, or a heading such as IMGID:17
+        if not tag:
+            found = f"{written[:40]!r} is not a tag" if written else f"{cells[0][:40]!r} has no tag"
+            raise LabelError(f"{found}: write O, or a tag such as B-PER", number)
+        if cells[layout.token]:
+            tokens.append(cells[layout.token])
+            tags.append(tag)
+    if not tokens:
+        return None
+    if layout.marks_starts and (broken := sum(tags[first][0] in "ILE" for first, _, _ in tag_runs(tags))):
+        repairs["entities with no B- tag given one"] += broken
+    example = join_tokens(tokens, tags, separator=layout.separator)
+    return Draft(example.text, [Mark(*span[:3]) for span in example.spans])
+
+
+def _standard(tag: str) -> str | None:
+    """O, or a capital prefix, a hyphen and the type."""
+    if tag in _OUTSIDE:
+        return "O"
+    if found := _PREFIXED.fullmatch(tag):
+        return f"{found[1].upper().replace('M', 'I')}-{found[2] or 'ENTITY'}"
+    found = _SUFFIXED.fullmatch(tag)
+    return f"{found[2]}-{found[1]}" if found else None

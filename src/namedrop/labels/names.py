@@ -1,0 +1,55 @@
+"""What the usual names of labels mean."""
+
+from collections.abc import Collection
+
+from namedrop.catalog.kinds import model_kind
+from namedrop.text.fold import fold
+from namedrop.text.span import NAME_TYPES, PATTERN_TYPES
+
+OPEN_TYPE = {
+    **dict.fromkeys(("film", "tv", "book", "song", "album", "game"), "WORK"),
+    **dict.fromkeys(("brand", "team"), "ORGANIZATION"),
+    "product": "PRODUCT", "person": "PERSON", "artist": "PERSON", "place": "LOCATION",
+}  # fmt: skip
+"""The open type of each catalog kind."""
+
+# The words for catalog kinds (PER, LOC, corporation, movie, ...) need no place here.
+_USUAL_NAMES = {
+    "PERSON": "PERS PER.NAM",
+    "ORGANIZATION": "ORG ORG.NAM organisation group GRP CORP",
+    "LOCATION": "GPE GPE.NAM LOC.NAM geo geo-loc FAC facility",
+    "WORK": "creative-work work-of-art WoA CW MovieTitle",
+    "PRODUCT": "PROD",
+    "EVENT": "EVE EVT",
+    "DATE": "DAT",
+    "TIME": "TIM",
+    "PERCENT": "percentage PCT",
+    "URL": "link",
+    "EMAIL": "email-address",
+    "TELEPHONE": "phone phone-number TEL",
+}
+_MEANINGS = {
+    fold(name): meaning
+    for meaning in (*NAME_TYPES, *PATTERN_TYPES)
+    for name in (meaning, *_USUAL_NAMES.get(meaning, "").split())
+}
+
+
+def open_type(label: str) -> str | None:
+    """The open type that a label usually stands for."""
+    return _MEANINGS.get(fold(label)) or OPEN_TYPE.get(model_kind(label))
+
+
+def closest_type(label: str, types: Collection[str]) -> str | None:
+    """The one of a model's `types` that a label names: itself, in another case, or by its meaning."""
+    if label in types:
+        return label
+    meaning = open_type(label)
+    for fitting in (
+        [name for name in types if fold(name) == fold(label)],
+        [name for name in types if name == meaning],
+        [name for name in types if meaning and open_type(name) == meaning],
+    ):
+        if len(fitting) == 1:
+            return fitting[0]
+    return None

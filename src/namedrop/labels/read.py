@@ -1,0 +1,85 @@
+"""Read users' labels, whatever their format."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from charset_normalizer import from_path
+
+from namedrop.errors import NamedropError
+from namedrop.labels.conll import conll_draft, conll_posts, find_layout
+from namedrop.labels.example import Example
+from namedrop.labels.records import holds_labels, json_records, record_draft
+from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs, mended
+
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"(?![ \t]+(?:O|[BIESLU]-\S+)\s)|\s*\[\s*\]\s*\Z')
+_MORE_FAULTS_SHOWN = 5
+
+_Post = tuple[int, str, Callable[[], Draft | None]]
+"""Its line, what else helps to find it there, and how to read it."""
+
+
+def read_labels(*paths: str | os.PathLike[str], repairs: Repairs | None = None) -> list[Example]:
+    """The posts in CoNLL or JSON files. Faults whose meaning is clear are mended, and counted in `repairs`."""
+    repairs = Repairs() if repairs is None else repairs
+    examples: dict[object, Example] = {}
+    for path in map(Path, paths):
+        faults: list[tuple[int, str]] = []
+        try:
+            for line, place, read in _posts(path, repairs):
+                try:
+                    if draft := read():
+                        _add(examples, draft, repairs, f"{path}:{line}{place}")
+                except LabelError as error:
+                    faults.append((error.line or line, f"{place}: {error}"))
+        except LabelError as error:
+            faults.append((error.line or 1, f": {error}"))
+        if faults:
+            raise NamedropError(_described(path, faults))
+    return list(examples.values())
+
+
+def _posts(path: Path, repairs: Repairs) -> Iterator[_Post]:
+    text = _read_text(path)
+    if not text.strip():
+        return
+    if not _JSON.match(text):
+        posts = conll_posts(text)
+        layout = find_layout(posts)
+        yield from ((rows[0][0], "", partial(conll_draft, rows, layout, repairs)) for rows in posts)
+        return
+    previous, labelled = 0, False
+    for number, (line, record) in enumerate(json_records(text), 1):
+        yield line, f" (record {number})" if line == previous else "", partial(record_draft, record, repairs)
+        previous, labelled = line, labelled or holds_labels(record)
+    if previous and not labelled:
+        raise LabelError('these posts have no labels: list each post\'s spans under "entities"')
+
+
+def _read_text(path: Path) -> str:
+    return str(from_path(path).best())
+
+
+def _add(examples: dict[object, Example], draft: Draft, repairs: Repairs, origin: str) -> None:
+    example = mended(draft, repairs, origin)
+    key = draft.text if draft.adds else len(examples) if draft.id is None else (draft.id, draft.text)
+    if draft.adds and key in examples:
+        marks = {mark[:3]: mark for each in (examples[key], example) for mark in _answers(each)}
+        example = mended(replace(draft, marks=list(marks.values())), repairs, origin)
+    examples[key] = example
+
+
+def _answers(example: Example) -> list[Mark]:
+    return [Mark(*span[:3], accepted=span in example.spans) for span in (*example.spans, *example.rejected)]
+
+
+def _described(path: Path, faults: list[tuple[int, str]]) -> str:
+    (line, message), *others = faults
+    if not others:
+        return f"{path}, line {line}{message}"
+    lines = list(dict.fromkeys(str(line) for line, _ in others))
+    shown = ", ".join(lines[:_MORE_FAULTS_SHOWN]) + ", ..." * (len(lines) > _MORE_FAULTS_SHOWN)
+    return f"{path}, line {line}{message} (and {len(others):,} more, on line{'s' * (len(lines) > 1)} {shown})"

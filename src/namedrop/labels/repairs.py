@@ -1,0 +1,152 @@
+"""Check a post's marks, and mend those whose meaning is clear."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
+
+from namedrop.catalog.kinds import model_kind
+from namedrop.labels.example import Example, Judgement
+from namedrop.posts.post import MAX_POST_LENGTH
+from namedrop.text.span import Span
+from namedrop.text.tokens import is_handle, is_hashtag
+
+Repairs = Counter[str]
+"""How often each repair was made."""
+
+
+class LabelError(Exception):
+    """A fault in one post. Whoever reads the file adds its name."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Mark(NamedTuple):
+    """A label as a file gives it."""
+
+    start: int
+    end: int
+    type: str
+    surface: str | None = None
+    accepted: bool = True
+    match: str | None = None
+    """Only a catalog mention has one."""
+
+
+@dataclass
+class Draft:
+    """A post as a file gives it."""
+
+    text: str
+    marks: list[Mark] = field(default_factory=list)
+    complete: bool = True
+    id: str | None = None
+    """A later draft with this id and text replaces this one."""
+    adds: bool = False
+    """Whether it is one of several answers about its text, to be put together."""
+
+
+def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
+    text = draft.text
+    if len(text) > MAX_POST_LENGTH:
+        raise LabelError(f"the post is over {MAX_POST_LENGTH:,} characters: split it")
+    marks: dict[tuple[int, int, str, bool], Mark] = {}
+    for mark in _placed(text, draft.marks, repairs):
+        key = (mark.start, mark.end, mark.type, mark.match is None)
+        if key in marks and marks[key].accepted != mark.accepted:
+            raise LabelError(f"{_quoted(text, mark)} is both accepted and rejected: keep one verdict")
+        if key in marks:
+            repairs["repeated spans dropped"] += 1
+        marks[key] = mark
+    ordered = [marks[key] for key in sorted(marks, key=lambda key: (key[0], -key[1], key[2:]))]
+    return Example(
+        text,
+        _flattened(text, [Span(*mark[:3]) for mark in ordered if mark.accepted and not mark.match], repairs),
+        tuple(
+            Judgement(mark.start, mark.end, model_kind(mark.type), mark.accepted, mark.match)
+            for mark in ordered
+            if mark.match
+        ),
+        draft.complete,
+        rejected=tuple(Span(*mark[:3]) for mark in ordered if not mark.accepted and not mark.match),
+        origin=origin,
+    )
+
+
+def _placed(text: str, marks: list[Mark], repairs: Repairs) -> Iterator[Mark]:
+    """The marks with offsets in code points, less the spaces and the # or @ at their edges."""
+    if not all(_fits(text, mark) for mark in marks):
+        counted = _recounted(text, marks) or [mark if _fits(text, mark) else _moved(text, mark) for mark in marks]
+        repairs["wrong offsets corrected"] += sum(old != new for old, new in zip(marks, counted, strict=True))
+        marks = counted
+    for mark in marks:
+        surface = text[mark.start : mark.end]
+        if not (bare := surface.strip()):
+            repairs["blank spans dropped"] += 1
+            continue
+        if bare != surface:
+            repairs["spans trimmed of spaces"] += 1
+        start = mark.start + surface.index(bare)
+        signed = (is_hashtag(bare) or is_handle(bare)) and (bare[1].isalnum() or bare[1] == "_")
+        yield mark._replace(start=start + signed, end=start + len(bare))
+
+
+def _fits(text: str, mark: Mark) -> bool:
+    if not 0 <= mark.start <= mark.end <= len(text):
+        return False
+    found = text[mark.start : mark.end].split()
+    # Label Studio writes a line break in a span's text as a backslash and n.
+    return mark.surface is None or found in (mark.surface.split(), mark.surface.replace("\\n", "\n").split())
+
+
+def _recounted(text: str, marks: list[Mark]) -> list[Mark] | None:
+    """The marks, if they all fit when read as counts of UTF-16 units (as in a browser), or of UTF-8 bytes."""
+    for encoding, unit in (("utf-16-le", 2), ("utf-8", 1)):
+        sizes = (len(character.encode(encoding, "surrogatepass")) // unit for character in text)
+        offsets = list(accumulate(sizes, initial=0))
+        counted = [
+            mark._replace(start=bisect_left(offsets, mark.start), end=bisect_left(offsets, mark.end)) for mark in marks
+        ]
+        if all(
+            _fits(text, new) and (offsets[new.start], offsets[new.end]) == old[:2] and (unit == 2 or old.surface)
+            for old, new in zip(marks, counted, strict=True)
+        ):
+            return counted
+    return None
+
+
+def _moved(text: str, mark: Mark) -> Mark:
+    start, end, _, surface = mark[:4]
+    if not surface:
+        if 0 <= start < len(text) == end - 1:
+            return mark._replace(end=len(text))
+        raise LabelError(f"the span {start}-{end} is no stretch of a text of {len(text)} characters: mend its offsets")
+    if not (start >= 0 and text.startswith(surface, start)):
+        if text.count(surface) != 1:
+            raise LabelError(f"the text at {start}-{end} is not {surface[:40]!r}: mend the span's offsets")
+        start = text.index(surface)
+    return mark._replace(start=start, end=start + len(surface))
+
+
+def _flattened(text: str, spans: list[Span], repairs: Repairs) -> tuple[Span, ...]:
+    """The spans, which come in order and longest first, with no overlaps."""
+    flat: list[Span] = []
+    for span in spans:
+        if not flat or span.start >= (last := flat[-1]).end:
+            flat.append(span)
+        elif span.end <= last.end and span[:2] != last[:2]:
+            repairs["spans inside longer ones dropped"] += 1
+        elif span.type == last.type:
+            repairs["overlapping spans of one type joined"] += 1
+            flat[-1] = last._replace(end=span.end)
+        else:
+            raise LabelError(f"{_quoted(text, last)} overlaps {_quoted(text, span)}: keep one of them")
+    return tuple(flat)
+
+
+def _quoted(text: str, span: Span | Mark) -> str:
+    return f"{text[span.start : span.end][:40]!r} as {span.type!r}"
