@@ -81,7 +81,7 @@ class Catalog:
         added = merge_by_id(_as_entries(entries, type))
         with self._lock:
             matcher = self._matcher
-            removed = matcher.removed | {row for key in added if (row := _row_of(matcher, key)) is not None}
+            removed = matcher.removed | set(matcher.rows_of(list(added)))
             # New names go in a small index of their own, which takes in its like as it grows.
             keep, size = len(matcher.indexes), len(added)
             limit = max(_MAX_QUICK_MERGE, size) if keep < _MAX_INDEXES else matcher.size
@@ -136,10 +136,7 @@ def _entries_from(matcher: Matcher, first_index: int, removed: frozenset[int]) -
 
 
 def _row_of(matcher: Matcher, entry_id: str) -> int | None:
-    for index, first_row in zip(matcher.indexes, matcher.first_rows, strict=False):
-        if (row := index.row_of(entry_id)) is not None and first_row + row not in matcher.removed:
-            return first_row + row
-    return None
+    return next(iter(matcher.rows_of([entry_id])), None)
 
 
 _live: "weakref.WeakSet[Catalog]" = weakref.WeakSet()

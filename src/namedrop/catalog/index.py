@@ -1,7 +1,7 @@
 """A fixed set of entries with their keys, in flat arrays that load without parsing."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from itertools import islice
 from typing import Any
@@ -68,12 +68,14 @@ class Index:
     def entries(self) -> Iterator[Entry]:
         return map(self.entry, range(len(self)))
 
-    def row_of(self, entry_id: str) -> int | None:
-        _, places = find_sorted(self.id_hashes, _hash_whole([entry_id]))
-        return next((row for row in self.id_rows[places].tolist() if self.entry(row).id == entry_id), None)
+    def rows_of(self, entry_ids: Sequence[str]) -> list[int]:
+        """The rows of those of the ids that it has."""
+        which, places = find_texts(self.id_hashes, entry_ids)
+        found = zip(which.tolist(), self.id_rows[places].tolist(), strict=True)
+        return [row for at, row in found if self.entry(row).id == entry_ids[at]]
 
     def rows_with_key(self, key: str) -> list[int]:
-        _, places = find_sorted(self.exact_hashes, _hash_whole([key]))
+        _, places = find_texts(self.exact_hashes, [key])
         return sorted(self.key_rows[self.exact_keys[places]].tolist())
 
     def keys(self, numbers: NDArray[np.uint32]) -> list[str]:
@@ -97,6 +99,12 @@ def find_sorted(table: Hashes, wanted: Hashes) -> tuple[Indices, Indices]:
     found, firsts = order[present], firsts[present]
     owners, places = expand(firsts, table.searchsorted(wanted[found], "right") - firsts)
     return found[owners], places
+
+
+def find_texts(table: Hashes, texts: Sequence[str]) -> tuple[Indices, Indices]:
+    """`find_sorted` for the hashes of whole texts."""
+    blocks = [_hash_whole(list(texts[start : start + _BLOCK])) for start in range(0, len(texts) or 1, _BLOCK)]
+    return find_sorted(table, np.concatenate(blocks))
 
 
 def length_bits(lengths: Indices) -> Hashes:

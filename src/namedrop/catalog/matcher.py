@@ -46,6 +46,15 @@ class Matcher:
         number = bisect_right(self.first_rows, row) - 1
         return self.indexes[number].entry(row - self.first_rows[number])
 
+    def rows_of(self, entry_ids: Sequence[str]) -> list[int]:
+        """The rows of those of the ids that the catalog has."""
+        return [
+            first_row + row
+            for index, first_row in zip(self.indexes, self.first_rows, strict=False)
+            for row in index.rows_of(entry_ids)
+            if first_row + row not in self.removed
+        ]
+
     def rows_named(self, name: str) -> list[int]:
         """The entries with this name: as written or, if there are none, in any case or punctuation."""
         key = fold(name)
