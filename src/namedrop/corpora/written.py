@@ -12,6 +12,8 @@ from namedrop.labels.example import Example
 from namedrop.text.fold import fold
 from namedrop.text.span import Span
 
+OWN_DATA = Path(__file__).with_name("own")
+
 _MARK = re.compile(r"\[([^\[\]|]+)\|([a-z-]+)\]")
 _LABELS = {**{kind: kind for kind in OPEN_TYPE}, "org": "ORGANIZATION", "event": "EVENT"}
 
@@ -32,8 +34,8 @@ def split_of(name: str) -> str:
     return {0: "test", 1: "dev"}.get(zlib.crc32(fold(name).removeprefix("the").encode()) % 10, "train")
 
 
-def read_written(folder: Path, split: str) -> list[Group]:
-    groups = (group for path in sorted(folder.glob("*.txt")) for group in _read_file(path))
+def read_written(split: str) -> list[Group]:
+    groups = (group for path in sorted((OWN_DATA / "written").glob("*.txt")) for group in _read_file(path))
     return [group for group in groups if split_of(group.name) == split]
 
 

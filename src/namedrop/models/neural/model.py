@@ -24,7 +24,7 @@ GRAPH_FILE, TOKENIZER_FILE, LEXICON_FILE = "model.onnx", "tokenizer.json", "lexi
 
 _BATCH_POSITIONS = 512  # its activations fit the processor's cache
 _ALL = slice(None)
-_NO_CANDIDATES = {"anchors": np.zeros((1, 4), np.int32), "facts": np.zeros((1, FACTS), np.int32)}
+_NO_CANDIDATES = {"anchors": np.zeros((1, 4), np.int32), "fact_rows": np.zeros((1, FACTS), np.int32)}
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class NeuralModel:
         table = np.frombuffer(b"".join([candidates for _, candidates in asking]), np.int32).reshape(-1, width)
         shifts = np.repeat([row * length for row, _ in asking], [len(candidates) // width for _, candidates in asking])
         anchors = table[:, 1:5] + shifts[:, None].astype(np.int32)
-        answers = self._session.run(wanted, {"ids": ids, "anchors": anchors, "facts": table[:, 5:].copy()})
+        answers = self._session.run(wanted, {"ids": ids, "anchors": anchors, "fact_rows": table[:, 5:].copy()})
         logits[table[:, 0]] = answers[0]
         return answers[1:]
 

@@ -19,13 +19,26 @@ Floats = NDArray[np.float32]
 Ranges = Mapping[str, tuple[Floats, Floats]]
 """For each linear layer, the least and the greatest value of each input channel."""
 
-BLOCK = 32
-"""So many 4-bit weights share a scale."""
-
 # Without VNNI, x86 adds two products in 16 bits: 2 * 255 * 63 fits, and 2 * 255 * 127 would saturate.
 _WEIGHT_LIMIT = 63
 _OUTLIER_RATIO = 5
+_MIDDLE = 7.5
+_FOUR_BIT_STEP = 0.35  # in standard deviations: about the best for 16 even levels on a bell curve
 _RUNTIME = "com.microsoft"
+
+
+def pack_four_bit(values: Floats) -> tuple[NDArray[np.uint8], Floats, Floats, Floats]:
+    """Codes two to a byte, a scale for each row, and a scale and a mean for each column."""
+    means, scales = values.mean(0), values.std(0) + np.float32(1e-8)
+    standard = (values - means) / scales
+    row_scales = np.sqrt(np.square(standard).mean(1, keepdims=True)) * np.float32(_FOUR_BIT_STEP) + np.float32(1e-8)
+    low, high = np.hsplit((standard / row_scales + _MIDDLE).round().clip(0, 15).astype(np.uint8), 2)
+    return low | high << 4, row_scales, scales, means
+
+
+def unpack_four_bit(packed: NDArray[np.uint8], row_scales: Floats, scales: Floats, means: Floats) -> Floats:
+    values: Floats = (np.hstack([packed & 15, packed >> 4]) - np.float32(_MIDDLE)) * row_scales * scales + means
+    return values
 
 
 class _Writer:
@@ -60,10 +73,19 @@ class _Writer:
             rows = self.op("ReduceSum", rows, self.constant([2]), keepdims=0)
         return self.op("Mul", rows, self.constant(scales, f"{name}.scales"))
 
+    def four_bit_table(self, name: str, ids: str) -> str:
+        packed, row_scales, scales, means = pack_four_bit(self.weights[f"{name}.weight"])
+        pairs = self.op("Gather", self.constant(packed, f"{name}.int4"), ids)
+        low = self.op("Mod", pairs, self.constant(np.uint8(16)))
+        high = self.op("BitShift", pairs, self.constant(np.uint8(4)), direction="RIGHT")
+        codes = self.op("Cast", self.op("Concat", low, high, axis=2), to=TensorProto.FLOAT)
+        rows = self.op("Sub", codes, self.constant(np.float32(_MIDDLE)))
+        rows = self.op("Mul", rows, self.op("Gather", self.constant(row_scales, f"{name}.row_scales"), ids))
+        rows = self.op("Mul", rows, self.constant(scales, f"{name}.scales"))
+        return self.op("Add", rows, self.constant(means, f"{name}.means"))
+
     def linears(self, source: str, *names: str) -> list[str]:
         """Linear layers that read the same input, which is quantized once."""
-        if self.four_bit and names[0].startswith("layers."):
-            return [self._four_bit_linear(source, name) for name in names]
         low, high = self.ranges[names[0]]
         peaks = np.maximum(np.maximum(-low, high), 1e-3)
         # A few huge channels would leave no precision for the rest: move their size into the weights.
@@ -97,26 +119,10 @@ class _Writer:
     def linear(self, source: str, name: str) -> str:
         return self.linears(source, name)[0]
 
-    def _four_bit_linear(self, source: str, name: str) -> str:
-        """ONNX Runtime scales the input of these by blocks within a row, so it needs no ranges."""
-        values = self.weights[f"{name}.weight"]
-        blocks = values.reshape(len(values), -1, BLOCK)
-        extremes = np.take_along_axis(blocks, np.abs(blocks).argmax(2)[..., None], 2)
-        best, least_error = extremes, np.full_like(extremes, np.inf)
-        for levels in (7.0, 7.5, 8.0, 8.5, 9.0):  # clipping a block's extreme can pay
-            scales = np.where(extremes == 0, 1, -extremes / levels).astype(np.float16).astype(np.float32)
-            error = np.square((blocks / scales).round().clip(-8, 7) * scales - blocks).sum(2, keepdims=True)
-            best, least_error = np.where(error < least_error, scales, best), np.minimum(error, least_error)
-        codes = ((blocks / best).round().clip(-8, 7) + 8).astype(np.uint8)
-        packed = self.constant(codes[..., ::2] | codes[..., 1::2] << 4, f"{name}.int4")
-        stored = self.constant(best[..., 0].astype(np.float16), f"{name}.scales")
-        inputs = (source, packed, self.op("Cast", stored, to=TensorProto.FLOAT), "", "", self.parameter(f"{name}.bias"))
-        sizes = {"K": values.shape[1], "N": len(values), "bits": 4, "block_size": BLOCK, "accuracy_level": 4}
-        return self.op("MatMulNBits", *inputs, domain=_RUNTIME, **sizes)  # type: ignore[arg-type]
-
     def normalize(self, source: str, residual: str, name: str, output: str = "") -> str:
-        inputs = (source, residual, self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias"))
-        return self.op("SkipLayerNormalization", *inputs, output=output, domain=_RUNTIME, epsilon=self.shape.epsilon)
+        # Not SkipLayerNormalization: on a CPU it is eight times slower than these two.
+        inputs = (self.op("Add", source, residual), self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias"))
+        return self.op("LayerNormalization", *inputs, output=output, epsilon=self.shape.epsilon)
 
     def embed(self) -> str:
         last_slot = self.op("Gather", "ids", self.constant(np.int64(-1)), axis=2)
@@ -124,6 +130,8 @@ class _Writer:
             slots = self.op("Slice", "ids", self.constant([0]), self.constant([-1]), self.constant([2]))
             known = self.linear(self.table("lexicon", last_slot, summed=False), "lexicon_widen")
             words = self.op("Add", self.table("pieces", slots, summed=True), known)
+        elif self.four_bit:
+            words = self.four_bit_table("pieces", last_slot)
         else:
             words = self.table("pieces", last_slot, summed=False)
         length = self.op("Shape", "ids", start=1, end=2)
@@ -136,10 +144,8 @@ class _Writer:
         attended = self.op("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=self.shape.heads)
         states = self.normalize(self.linear(attended, f"{name}.merge"), states, f"{name}.merge_norm")
         inner = self.linear(states, f"{name}.widen")
-        if self.shape.activation == "gelu":
+        if self.shape.activation == "gelu":  # a ReLU is free: it is the quantizing to a range that starts at 0
             inner = self.op("Gelu", inner, domain=_RUNTIME)
-        elif self.four_bit:  # otherwise, quantizing to a range that starts at 0 is the ReLU
-            inner = self.op("Relu", inner)
         return self.normalize(self.linear(inner, f"{name}.narrow"), states, f"{name}.narrow_norm", output)
 
     def verifier(self, states: str) -> None:
@@ -147,10 +153,10 @@ class _Writer:
         context = self.linear(self.op("Flatten", self.op("Gather", flat, "anchors")), "verifier_in")
         # Sum adds its inputs in order. The order of a reduction or a float product can vary with the batch.
         table = self.parameter("facts")
-        slots = (self.op("Gather", "facts", self.constant(np.int64(slot)), axis=1) for slot in range(FACTS))
+        slots = (self.op("Gather", "fact_rows", self.constant(np.int64(slot)), axis=1) for slot in range(FACTS))
         hidden = self.op("Relu", self.op("Sum", context, *[self.op("Gather", table, slot) for slot in slots]))
         columns = self.linear(hidden, "verifier_out")
-        kinds = self.op("Slice", "facts", self.constant([0]), self.constant([1]), self.constant([1]))
+        kinds = self.op("Slice", "fact_rows", self.constant([0]), self.constant([1]), self.constant([1]))
         own = self.op("GatherElements", columns, kinds, axis=1)
         own = self.op("Mul", own, self.op("Cast", self.op("Sign", kinds), to=TensorProto.FLOAT))
         logits = self.op(
@@ -160,13 +166,14 @@ class _Writer:
 
 
 def write_graph(network: Network, ranges: Ranges, *, four_bit: bool = False) -> bytes:
+    """With `four_bit`, the piece table takes half the room."""
     writer = _Writer(network, ranges, four_bit)
     states = writer.embed()
     for number in range(network.shape.layers):
         states = writer.layer(states, f"layers.{number}", "states" if number == network.shape.layers - 1 else "")
     writer.op("Softmax", writer.linear(states, "tagger"), output="probabilities")
     writer.verifier(states)
-    inputs = {"ids": ["posts", "positions", "slots"], "anchors": ["candidates", 4], "facts": ["candidates", FACTS]}
+    inputs = {"ids": ["posts", "positions", "slots"], "anchors": ["candidates", 4], "fact_rows": ["candidates", FACTS]}
     outputs = {
         "logits": ["candidates"],
         "probabilities": ["posts", "positions", "tags"],

@@ -19,6 +19,7 @@ class Shape:
     width: int
     layers: int
     heads: int
+    head_width: int
     inner: int
     tags: int
     activation: str = "gelu"
@@ -34,10 +35,11 @@ class Layer(nn.Module):
         super().__init__()
         self.heads = shape.heads
         self.activation = functional.gelu if shape.activation == "gelu" else functional.relu
-        self.query = nn.Linear(shape.width, shape.width)
-        self.key = nn.Linear(shape.width, shape.width)
-        self.value = nn.Linear(shape.width, shape.width)
-        self.merge = nn.Linear(shape.width, shape.width)
+        attention = shape.heads * shape.head_width
+        self.query = nn.Linear(shape.width, attention)
+        self.key = nn.Linear(shape.width, attention)
+        self.value = nn.Linear(shape.width, attention)
+        self.merge = nn.Linear(attention, shape.width)
         self.merge_norm = nn.LayerNorm(shape.width, shape.epsilon)
         self.widen = nn.Linear(shape.width, shape.inner)
         self.narrow = nn.Linear(shape.inner, shape.width)

@@ -56,6 +56,7 @@ def load_pretrained(name: str, tags: int, layers: int | None = None) -> tuple[Ne
         width=config["hidden_size"],
         layers=layers or config["num_hidden_layers"],
         heads=config["num_attention_heads"],
+        head_width=config["hidden_size"] // config["num_attention_heads"],
         inner=config["intermediate_size"],
         tags=tags,
         epsilon=config["layer_norm_eps"],

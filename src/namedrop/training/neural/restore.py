@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
@@ -10,11 +9,12 @@ from onnx import numpy_helper
 from namedrop.errors import NamedropError
 from namedrop.models.folder import read_manifest
 from namedrop.models.neural.model import GRAPH_FILE
+from namedrop.training.neural.graph import unpack_four_bit
 from namedrop.training.neural.network import Network, Shape
 
 
 def restore(folder: Path) -> tuple[Network, bool]:
-    """The network, and whether its layers were stored in four bits."""
+    """The network, and whether its piece table was stored in four bits."""
     manifest = read_manifest(folder)
     if manifest["engine"] != "neural":
         raise NamedropError(f"{folder} holds a {manifest['engine']} model: only a neural one can be adapted")
@@ -26,9 +26,7 @@ def restore(folder: Path) -> tuple[Network, bool]:
         if key in stored:
             values = stored[key]
         elif f"{name}.int4" in stored:
-            packed = stored[f"{name}.int4"]
-            codes = np.stack([packed & 15, packed >> 4], -1).reshape(*packed.shape[:2], -1)
-            values = ((codes - np.float32(8)) * stored[f"{name}.scales"][..., None]).reshape(parameter.shape)
+            values = unpack_four_bit(*(stored[f"{name}.{part}"] for part in ("int4", "row_scales", "scales", "means")))
         elif name in ("pieces", "lexicon"):
             values = stored[f"{name}.int8"] * stored[f"{name}.scales"]
         else:

@@ -33,9 +33,8 @@ def is_film_dev(example: Example) -> bool:
 class Sources:
     """The data folder and the project's own posts, with what is worked out from them once."""
 
-    def __init__(self, data: Path, own: Path) -> None:
+    def __init__(self, data: Path) -> None:
         self.data = data
-        self.own = own
 
     @cached_property
     def _unseen_films(self) -> frozenset[str]:
@@ -53,7 +52,7 @@ class Sources:
                 for span in post.spans
             )
 
-        groups = read_written(self.own / "written", "train")
+        groups = read_written("train")
         return [
             group._replace(posts=[*filter(is_fair, group.posts)])
             for group in groups

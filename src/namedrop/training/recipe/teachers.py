@@ -7,8 +7,10 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
+from namedrop.models.neural.model import Tuning
 from namedrop.models.neural.vocabulary import PieceVocabulary
 from namedrop.text.span import NAME_TYPES
+from namedrop.training.neural.export import quantize, save_model
 from namedrop.training.neural.fit import Schedule, fit
 from namedrop.training.neural.network import Network
 from namedrop.training.neural.pretrained import load_pretrained
@@ -85,3 +87,11 @@ def train_verifying(name: str, sources: Sources, work: Path, seed: int) -> None:
     schedule = Schedule(rate=7e-5, frozen_layers=2, seed=seed + 1)
     fit(network, vocabulary, samples, schedule, work / f"{name}-verifying.checkpoint")
     save_teacher(network, work / f"{name}-verifying.safetensors")
+
+
+def export_teacher(name: str, sources: Sources, work: Path, seed: int) -> None:
+    """As int8, which labels posts about twice as fast."""
+    network, vocabulary = load_teacher(name, work / f"{name}-verifying.safetensors")
+    rng = random.Random(seed)
+    samples = with_case_noise(sources.corpus_samples(dict.fromkeys(TEACHERS[name].verifying_mix, 30), rng), rng)
+    save_model(work / name, quantize(network, vocabulary, samples), network, vocabulary, NAME_TYPES, Tuning())

@@ -45,10 +45,8 @@ def truth(example: Example, tokens: Tokens, candidate: Candidate, labelled: Coll
     """
     start, end, first, stop, _, kind, _ = candidate
     words = tokens.words[first:stop]
-    if (
-        (is_handle(words[0])
-        and labelled is not None)
-        or any(left < end and start < right for left, right in example.unlabelled)
+    if (is_handle(words[0]) and labelled is not None) or any(
+        left < end and start < right for left, right in example.unlabelled
     ):
         return None
     spans = [span for span in example.spans if span.start < end and start < span.end and span.type not in PATTERN_TYPES]

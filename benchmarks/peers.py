@@ -1,0 +1,91 @@
+"""The systems that namedrop is measured against. Each gives the spans of each text."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+from namedrop.text.span import Span
+
+Spans = list[list[Span]]
+
+SPACY = {
+    "spaCy sm": "en_core_web_sm",
+    "spaCy lg": "en_core_web_lg",
+    "spaCy trf": "en_core_web_trf",
+    "spaCy es": "es_core_news_md",
+}
+BERT = "bert-base-NER"
+
+_TYPES = {
+    "PERSON": "PERSON", "PER": "PERSON", "ORG": "ORGANIZATION", "GPE": "LOCATION", "LOC": "LOCATION", "FAC": "LOCATION",
+    "WORK_OF_ART": "WORK", "PRODUCT": "PRODUCT", "EVENT": "EVENT",
+}  # fmt: skip
+# The spaCy types under which a keyword hit of each kind is kept.
+_FITTING = {
+    **dict.fromkeys(("film", "tv", "book", "song", "album"), ("WORK",)),
+    "game": ("WORK", "PRODUCT"),
+    **dict.fromkeys(("brand", "product"), ("ORGANIZATION", "PRODUCT")),
+    "artist": ("PERSON", "ORGANIZATION"),
+    "team": ("ORGANIZATION",),
+    "person": ("PERSON",),
+    "place": ("LOCATION",),
+}
+
+
+@cache
+def load(peer: str) -> Callable[[Sequence[str]], Spans]:
+    if peer == BERT:
+        from transformers import pipeline
+
+        tagger = pipeline("ner", "dslim/bert-base-NER", aggregation_strategy="first")
+        return lambda texts: [
+            [Span(span["start"], span["end"], _TYPES.get(span["entity_group"], "")) for span in spans]
+            for spans in tagger(list(texts))
+        ]
+    import spacy
+
+    nlp = spacy.load(SPACY[peer], enable=["ner", "transformer"] if peer == "spaCy trf" else ["ner"])
+    return lambda texts: [
+        [Span(span.start_char, span.end_char, _TYPES.get(span.label_, "")) for span in doc.ents]
+        for doc in nlp.pipe(texts, batch_size=32 if peer == "spaCy trf" else 256)
+    ]
+
+
+def tag(peer: str, texts: Sequence[str], kept: Path | None) -> Spans:
+    """With a folder to keep them in, a peer's answers are worked out once."""
+    path = kept and kept / f"{peer}-{hashlib.sha256(json.dumps(list(texts)).encode()).hexdigest()[:16]}.json"
+    if path and path.exists():
+        return [[Span(*span) for span in spans] for spans in json.loads(path.read_text())]
+    spans = load(peer)(texts)
+    if path:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps(spans))
+    return spans
+
+
+def keywords(names: Sequence[tuple[str, str]], texts: Sequence[str]) -> Spans:
+    """flashtext, given each name with its kind."""
+    from flashtext import KeywordProcessor
+
+    processor = KeywordProcessor()
+    for name, kind in names:
+        processor.add_keyword(name, kind)
+    # flashtext counts offsets in its own lower-cased copy, which this one letter would lengthen.
+    found = (processor.extract_keywords(text.replace("İ", "I"), span_info=True) for text in texts)
+    return [[Span(start, end, kind) for kind, start, end in hits] for hits in found]
+
+
+def confirmed(hits: Spans, entities: Spans) -> Spans:
+    """The keyword hits that overlap an entity of a fitting type."""
+
+    def fits(hit: Span, entity: Span) -> bool:
+        return (
+            entity.start < hit.end and hit.start < entity.end and entity.type in _FITTING.get(hit.type, _TYPES.values())
+        )
+
+    return [
+        [hit for hit in post if any(fits(hit, entity) for entity in own)]
+        for post, own in zip(hits, entities, strict=True)
+    ]

@@ -1,0 +1,109 @@
+"""Score a model on the dev splits, and choose its calibration and thresholds there."""
+
+from dataclasses import replace
+from statistics import mean
+
+from namedrop.catalog.catalog import Catalog
+from namedrop.corpora.catalogs import film_gazetteer
+from namedrop.corpora.labelled import CORPORA, read_corpus, with_open_types
+from namedrop.corpora.written import read_written
+from namedrop.evaluation.calibration import fit_calibration
+from namedrop.evaluation.protocol import SHARED_TYPES, comparable, tally
+from namedrop.evaluation.scores import Score
+from namedrop.labels.example import Example
+from namedrop.models.base import Query
+from namedrop.models.neural.model import NeuralModel, Outputs, Tuning
+from namedrop.text.span import Span
+from namedrop.text.tokens import Tokens
+from namedrop.training.recipe.mentions import Sources, is_film_dev
+from namedrop.training.recipe.verdicts import truth
+
+_TAGGED = ("tweebank", "wnut17", "twitter2015", "mitchell-es")
+_BOOSTS = [(begin, go_on) for begin in (1.5, 2.5, 4.0) for go_on in (1.0, 1.5, 2.5)]
+_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+
+
+class DevSets:
+    def __init__(self, sources: Sources) -> None:
+        self.tagged = {name: [*map(with_open_types, read_corpus(sources.data, name, "dev"))] for name in _TAGGED}
+        self.queries = {
+            name: [Query(Tokens(example.text)) for example in examples] for name, examples in self.tagged.items()
+        }
+        self.truths: dict[str, list[bool | None]] = {}
+        for group in read_written("dev"):
+            name = f"written-{group.language if group.language in ('en', 'es') else 'other'}"
+            self._add(name, Catalog([group.name], type=group.kind), group.posts, None)
+        films = Catalog(film_gazetteer(sources.data))
+        self._add("films", films, [*filter(is_film_dev, read_corpus(sources.data, "films", "train"))], ("WORK",))
+        ordinary = read_corpus(sources.data, "tweebank", "dev") + read_corpus(sources.data, "wnut17", "dev")
+        self._add("ordinary", Catalog(sources.catalogs["film"]), ordinary, CORPORA["tweebank"].labelled)
+
+    def _add(self, name: str, catalog: Catalog, examples: list[Example], labelled: tuple[str, ...] | None) -> None:
+        for position, (tokens, candidates) in (
+            catalog.matcher().candidates([example.text for example in examples]).items()
+        ):
+            self.queries.setdefault(name, []).append(Query(tokens, candidates))
+            self.truths.setdefault(name, []).extend(
+                truth(examples[position], tokens, each, labelled) for each in candidates
+            )
+
+
+class Trial:
+    """A model's raw answers on the dev sets, to be read under any tuning."""
+
+    def __init__(self, model: NeuralModel, dev: DevSets) -> None:
+        self.model = model
+        self.dev = dev
+        self.outputs: dict[str, Outputs] = {
+            name: model.run(queries, tag=name in dev.tagged) for name, queries in dev.queries.items()
+        }
+
+    def spans(self, name: str, tuning: Tuning) -> list[list[Span]]:
+        return [found.spans for found in self.model.interpret(self.dev.queries[name], self.outputs[name], tuning)]
+
+    def verdicts(self, name: str, tuning: Tuning) -> list[tuple[float, bool]]:
+        predictions = self.model.interpret(self.dev.queries[name], self.outputs[name], tuning)
+        scores = (score for prediction in predictions for score in prediction.scores)
+        return [(score, true) for score, true in zip(scores, self.dev.truths[name], strict=True) if true is not None]
+
+    def tag_f1(self, name: str, spans: list[list[Span]], threshold: float) -> float:
+        kept = ([span for span in post if span.score >= threshold] for post in spans)
+        return tally(self.dev.tagged[name], kept, SHARED_TYPES).micro().f1
+
+    def tune(self) -> Tuning:
+        def best_f1(boosts: tuple[float, float]) -> float:
+            spans = {name: self.spans(name, Tuning(boosts)) for name in _TAGGED}
+            return max(mean(self.tag_f1(name, spans[name], cut) for name in _TAGGED) for cut in (0.2, 0.3, 0.4))
+
+        tuning = Tuning(max(_BOOSTS, key=best_f1))
+        tagged = [
+            (span.score, found <= comparable(example, example.spans, SHARED_TYPES))
+            for name in _TAGGED
+            for example, spans in zip(self.dev.tagged[name], self.spans(name, tuning), strict=True)
+            for span in spans
+            if (found := comparable(example, [span], SHARED_TYPES))
+        ]
+        verdicts = [pair for name in self.dev.truths for pair in self.verdicts(name, tuning)]
+        tuning = replace(
+            tuning,
+            tag_calibration=fit_calibration(*zip(*tagged, strict=True)),
+            find_calibration=fit_calibration(*zip(*verdicts, strict=True)),
+        )
+        spans = {name: self.spans(name, tuning) for name in _TAGGED}
+        cut = max(_THRESHOLDS, key=lambda cut: mean(self.tag_f1(name, spans[name], cut) for name in _TAGGED))
+        return replace(tuning, tag_threshold=cut)
+
+    def summary(self, tuning: Tuning) -> str:
+        """F1 for each set. Candidates are scored one by one, and with few true ones the false alarms are counted."""
+        lines = [
+            f"{name} {100 * self.tag_f1(name, self.spans(name, tuning), tuning.tag_threshold):.1f}" for name in _TAGGED
+        ]
+        for name in self.dev.truths:
+            verdicts = [(score >= tuning.find_threshold, true) for score, true in self.verdicts(name, tuning)]
+            score = Score(sum(map(all, verdicts)), *map(sum, zip(*verdicts, strict=True)))
+            lines.append(
+                f"{name} {100 * score.f1:.1f} (P {100 * score.precision:.0f}, R {100 * score.recall:.0f})"
+                if score.gold
+                else f"{name} {score.predicted} false of {len(verdicts)}"
+            )
+        return ", ".join(lines)

@@ -1,0 +1,89 @@
+"""Train a model on gold labels and on what the teachers said of all other posts."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from namedrop.corpora.labelled import CORPORA
+from namedrop.corpora.unlabelled import read_unlabelled
+from namedrop.training.neural.samples import Sample
+from namedrop.training.recipe.gold import training_examples, with_case_noise
+from namedrop.training.recipe.labelling import read_labelled
+from namedrop.training.recipe.mentions import Sources, is_film_dev
+from namedrop.training.recipe.teachers import TEACHERS
+
+GOLD_MIX = {
+    "tweebank": 3200, "wnut17": 3200, "btc": 7000, "tweetner7": 6000, "twitter2015": 3900, "mitchell-en": 1600,
+    "mitchell-es": 3500, "xlime-es": 2400, "xlime-it": 1500, "xlime-de": 1200, "parstwiner": 2000, "weibo": 1100,
+    "films": 2100, "music": 1800, "snips": 1000, "mit-movie": 500, "multiconer2-en": 3000, "multiconer1-es": 1500,
+}  # fmt: skip
+
+# Of the unlabelled Spanish posts, the news is rich in names and the rest is not.
+_SHARES = {"raw-es-sadit/emo": 0.15, "raw-es-emoji": 0.6}
+_NOT_POSTS = ("snips", "mit-movie", "multiconer2-en", "multiconer1-es")
+
+
+def posts_to_label(sources: Sources, teacher: str) -> list[str]:
+    rng = random.Random(0)
+
+    def is_own(language: str) -> bool:
+        return (language == "en") == (teacher == "english")
+
+    texts = [
+        post.text
+        for post in read_unlabelled(sources.data)
+        if is_own(post.language)
+        and rng.random() < next((share for name, share in _SHARES.items() if post.reference.startswith(name)), 1)
+    ]
+    for name in GOLD_MIX:
+        if is_own(CORPORA[name].language) and name not in _NOT_POSTS:
+            examples = training_examples(sources.data, name)
+            texts += [example.text for example in examples if not (name == "films" and is_film_dev(example))]
+    texts += [post.text for group in sources.groups if is_own(group.language) for post in group.posts]
+    texts = list(dict.fromkeys(texts))
+    rng.shuffle(texts)
+    return texts
+
+
+class Lessons:
+    """Draws each epoch's samples."""
+
+    def __init__(self, sources: Sources, work: Path) -> None:
+        self.sources = sources
+        self.taught = {
+            " ".join(sample.words): sample
+            for number, teacher in enumerate(TEACHERS)
+            for _, sample in read_labelled(work / f"{teacher}-labels", number)
+        }
+
+    def epoch(self, rng: random.Random, *, mix: Mapping[str, int] = GOLD_MIX, share: float = 1.0) -> list[Sample]:
+        """The gold posts and `share` of the others, but only a third of those that hold nothing."""
+        sources = self.sources
+        gold = sources.corpus_samples(mix, rng) + sources.written_samples(sources.groups, rng, swap=0.0)
+        keys = {" ".join(sample.words) for sample in gold}
+        gold = [self._with_teacher(sample) for sample in gold] + sources.written_samples(sources.groups, rng, swap=1.0)
+        others = [
+            sample
+            for key, sample in self.taught.items()
+            if key not in keys and rng.random() < share * (1 if _holds_name(sample) else 1 / 3)
+        ]
+        return with_case_noise(gold + others, rng)
+
+    def _with_teacher(self, sample: Sample) -> Sample:
+        """Gold and teacher count half each: the teacher evens out the corpora's noise and fills their gaps."""
+        taught = self.taught.get(" ".join(sample.words))
+        if taught is None or taught.soft is None:
+            return sample
+        return replace(
+            sample, soft=taught.soft * 0.6, hints=taught.hints, teacher=taught.teacher, weight=0.6 * sample.weight
+        )
+
+
+def _holds_name(sample: Sample) -> bool:
+    verdicts: Sequence[float] = [verdict.target for verdict in sample.verdicts]
+    return (
+        sample.soft is not None
+        and len(sample.soft) > 0
+        and (sample.soft[:, 0].min() < 0.7 or max(verdicts, default=0) > 0.2)
+    )
