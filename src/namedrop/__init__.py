@@ -8,10 +8,11 @@ if TYPE_CHECKING:
     from namedrop.catalog.entry import Entry
     from namedrop.errors import NamedropError
     from namedrop.posts.post import Post
+    from namedrop.posts.read import read_posts
     from namedrop.recognizer import Recognizer
     from namedrop.result import Entity, Result
 
-__all__ = ["Catalog", "Entity", "Entry", "NamedropError", "Post", "Recognizer", "Result"]
+__all__ = ["Catalog", "Entity", "Entry", "NamedropError", "Post", "Recognizer", "Result", "read_posts"]
 
 _MODULES = {
     "Catalog": "catalog.catalog",
@@ -21,6 +22,7 @@ _MODULES = {
     "Post": "posts.post",
     "Recognizer": "recognizer",
     "Result": "result",
+    "read_posts": "posts.read",
 }
 
 

@@ -1,0 +1,130 @@
+"""Entries from any file or folder."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from namedrop.catalog.entry import Entry
+from namedrop.catalog.kinds import ANY_NAME
+from namedrop.catalog.sources.columns import VOCABULARY, EntryColumns, NoNameColumn, entry_named, has_name_column
+from namedrop.catalog.sources.imdb import READING_ORDER, Imdb
+from namedrop.errors import NamedropError
+from namedrop.tables.columns import cell_text, column_key
+from namedrop.tables.json_values import wrapped_records
+from namedrop.tables.read import Table, open_table
+from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
+from namedrop.tables.sources import Source, list_files, name_of
+
+_MAX_SHAPES = 512
+
+_MOVIELENS_LINE = re.compile(r"(\d+)(?:::(.{1,500})::([^:]*)|\|([^|]+)\|.*(?:\|[01]){19})$")
+"""Its older files have no header: movies.dat and u.item."""
+
+_Reader = Callable[[Any], Entry | list[Any] | None]
+"""From a record to its entry, the records that it holds, or None if it is rightly left out."""
+
+
+def read_entries(
+    *sources: Source,
+    type: str | None = None,
+    name_column: str | None = None,
+    title_types: Collection[str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    on_bad: OnBad | None = None,
+) -> Iterator[Entry]:
+    """The entries in files or folders, lazily. Rows that share an id come one by one, and a `Catalog` merges them.
+
+    Args:
+        type: The kind of the rows that state none.
+        name_column: For a table whose column of names has no usual name.
+        title_types: The values of IMDb's `titleType` to keep. By default, all but episodes.
+        encoding: For a text file that is misread without it.
+        sheet: The sheet of a workbook. By default, the one with a header for names.
+        on_bad: Called with a `BadRecord` for each malformed row. By default such a row raises `NamedropError`.
+    """
+    kind = type or ANY_NAME
+    vocabulary = VOCABULARY._replace(main=frozenset([column_key(name_column)])) if name_column else VOCABULARY
+    for files in catalog_groups(sources):
+        imdb = Imdb(kind, [title_types] if isinstance(title_types, str) else title_types, joining=len(files) > 1)
+        for file in files:
+            with open_table(file, vocabulary, encoding=encoding, sheet=sheet) as table:
+                yield from _CatalogFile(table, kind, name_column, imdb, on_bad)
+
+
+def catalog_groups(sources: Iterable[Source]) -> list[list[Source]]:
+    """The files, in groups that each have ids of their own: a file by itself, or IMDb's files together."""
+    files = list_files(sources)
+    imdb = [file for part in READING_ORDER for file in files if f"title.{part}" in Path(name_of(file)).name.lower()]
+    return ([imdb] if imdb else []) + [[file] for file in files if file not in imdb]
+
+
+class _CatalogFile:
+    def __init__(self, table: Table, kind: str, name_column: str | None, imdb: Imdb, on_bad: OnBad | None) -> None:
+        self._table, self._kind, self._name_column, self._imdb, self._on_bad = table, kind, name_column, imdb, on_bad
+        self._readers: dict[tuple[str, ...], _Reader] = {}
+
+    def __iter__(self) -> Iterator[Entry]:
+        name, columns, records = self._table
+        if columns is None:
+            return self._entries(records, self._from_value)
+        first = next(records, None)
+        if first is None:
+            return iter(())
+        sample = dict.fromkeys(columns) | (first[1] if isinstance(first[1], dict) else {})
+        try:
+            return self._entries(chain([first], records), self._reader_for(sample))
+        except NoNameColumn as fault:
+            raise NamedropError(f"{name}: {fault}") from None
+
+    def _entries(self, records: Iterator[Record], reader: _Reader) -> Iterator[Entry]:
+        for record in records:
+            try:
+                if type(record[1]) is Unreadable:
+                    raise record[1]
+                found = reader(record[1])
+            except Unreadable as fault:
+                if isinstance(fault, NoNameColumn) and not self._readers:
+                    raise NamedropError(f"{self._table.name}: {fault}") from None
+                set_aside(self._table.name, record, fault, self._on_bad)
+                continue
+            if type(found) is Entry:
+                yield found
+            elif isinstance(found, list):
+                yield from self._entries(((record[0], item, None) for item in found), self._from_value)
+
+    def _from_value(self, value: Any) -> Entry | list[Any] | None:
+        if type(value) is not dict:
+            if type(value) not in (str, int, float):
+                raise Unreadable("it is neither a name nor an object")
+            line = cell_text(value)
+            if not (line[:1].isdigit() and (film := _MOVIELENS_LINE.match(line))):
+                return entry_named(line, self._kind)
+            value = {"movieId": film[1], "title": film[2] or film[4], "genres": film[3]}
+        if type(next(iter(value.values()), None)) is dict:
+            value = _without_bindings(value)
+        reader = self._readers.get(shape := tuple(value))
+        if reader is None:
+            if (items := self._records_in(value)) is not None:
+                return items
+            if len(self._readers) >= _MAX_SHAPES:
+                self._readers.clear()
+            reader = self._readers[shape] = self._reader_for(value)
+        return reader(value)
+
+    def _records_in(self, value: dict[str, Any]) -> list[Any] | None:
+        """A list may have a name of its own, but a film with a name and a `cast` is an entry."""
+        is_entry = self._name_column in value or has_name_column([key for key in value if type(value[key]) is not list])
+        return wrapped_records(value, by_name_only=is_entry)
+
+    def _reader_for(self, sample: dict[str, Any]) -> _Reader:
+        imdb_reader = None if self._name_column else self._imdb.reader_for(list(sample))
+        return imdb_reader or EntryColumns(sample, self._kind, self._name_column).entry
+
+
+def _without_bindings(row: dict[str, Any]) -> dict[str, Any]:
+    """SPARQL's JSON wraps each cell as `{"type": ..., "value": ...}`."""
+    is_binding = all(isinstance(cell, dict) and "value" in cell and "type" in cell for cell in row.values())
+    return {column: cell["value"] for column, cell in row.items()} if is_binding else row

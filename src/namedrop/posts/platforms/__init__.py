@@ -1,0 +1,40 @@
+"""The records of X, Bluesky, Mastodon and Reddit."""
+
+from collections.abc import Callable
+from typing import Any
+
+from namedrop.posts.platforms import bluesky, mastodon, reddit, x
+from namedrop.posts.post import Post
+from namedrop.tables.record import Unreadable
+
+Reader = Callable[[dict[str, Any]], Post | None]
+
+
+def platform_reader(record: dict[str, Any]) -> Reader | None:
+    """The reader for the platform that has records with these keys, if there is one."""
+    keys = record.keys()
+    return bluesky.reader_for(keys) or mastodon.reader_for(keys) or reddit.reader_for(keys) or x.reader_for(keys)
+
+
+def post_from_record(record: Any) -> Post | None:
+    """The post in one platform record, or None for anything else, such as a like or a deletion.
+
+    Raises ValueError for a record that is malformed.
+    """
+    reader = platform_reader(record) if isinstance(record, dict) else None
+    return None if reader is None else read_with(reader, record)
+
+
+def read_with(reader: Callable[..., Post | None], record: dict[str, Any], *context: Any) -> Post | None:
+    """Readers trust the shape of a record, and this is where that is checked."""
+    try:
+        post = reader(record, *context)
+    except KeyError as error:
+        raise Unreadable(f"it lacks the field {error}") from error
+    except (TypeError, AttributeError, IndexError) as error:
+        raise Unreadable("one of its fields has a type that its platform does not use") from error
+    if post is not None and not {type(post.lang), type(post.author)} <= {str, type(None)}:
+        raise Unreadable("its language or author is not text")
+    if post is not None and type(post.text) is not str:
+        raise Unreadable("its text is not text")
+    return post

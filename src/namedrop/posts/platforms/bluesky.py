@@ -1,0 +1,38 @@
+"""Bluesky: Jetstream's events, old and new, and the posts that its API returns."""
+
+from collections.abc import Callable, KeysView
+from typing import Any
+
+from namedrop.posts.post import Post
+from namedrop.tables.dates import time_or_none
+
+_POSTS = "app.bsky.feed.post"
+
+
+def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] | None:
+    if ("did" in keys and "kind" in keys) or ("$type" in keys and "payload" in keys):
+        return _from_event
+    if "record" in keys and "uri" in keys and "cid" in keys:
+        return _from_view
+    return None
+
+
+def _from_event(event: dict[str, Any]) -> Post | None:
+    envelope = event.get("payload") or event
+    commit = envelope.get("commit") or envelope
+    if commit.get("collection") != _POSTS or commit.get("operation") == "delete":
+        return None
+    # A record's own time is whatever its client claims.
+    time = envelope.get("time_us") or envelope.get("time")
+    return _post(commit["record"], f"at://{envelope['did']}/{_POSTS}/{commit['rkey']}", time, envelope["did"])
+
+
+def _from_view(view: dict[str, Any]) -> Post:
+    return _post(view["record"], str(view["uri"]), view.get("indexedAt"), view.get("author", {}).get("handle"))
+
+
+def _post(record: dict[str, Any], address: str, time: Any, author: str | None) -> Post:
+    languages = record.get("langs")
+    lang = languages[0] if languages and isinstance(languages, list) else None
+    meta = {"langs": languages} if lang and len(record["langs"]) > 1 else None
+    return Post(record["text"], address, time_or_none(time or record.get("createdAt")), lang, author, False, meta)

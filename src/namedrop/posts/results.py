@@ -1,0 +1,64 @@
+"""namedrop's own results, read as posts again."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from namedrop.posts.post import Post
+from namedrop.tables.columns import cell_text, id_text
+from namedrop.tables.dates import time_or_none
+from namedrop.tables.record import Record
+
+_RECORD_KEYS = {"id", "text", "created_at", "lang", "author", "repost", "entities", "candidates", "meta"}
+_MENTION_COLUMNS = {"mention", "start", "end", "type", "score", "match", "alternatives", "entry_id", "entry_name"}
+_GUARDED = re.compile(r"'+(?:[\t\n]|[\s\0]*[-=+@－＝＋＠])")
+"""Text that was given an apostrophe, so that a spreadsheet would not run it."""
+
+
+def is_result(record: dict[str, Any]) -> bool:
+    return (
+        isinstance(record.get("entities"), list)
+        and isinstance(record.get("meta", {}), dict)
+        and "text" in record
+        and record.keys() <= _RECORD_KEYS
+    )
+
+
+def post_from_result(record: dict[str, Any]) -> Post:
+    get = record.get
+    post_id, time = id_text(get("id")) or None, time_or_none(get("created_at"))
+    return Post(record["text"], post_id, time, get("lang"), get("author"), get("repost"), get("meta"))
+
+
+def is_mention_table(columns: Collection[str]) -> bool:
+    return _MENTION_COLUMNS.issubset(columns) and "text" in columns
+
+
+def one_row_a_post(records: Iterator[Record]) -> Iterator[Record]:
+    """From a table with a row for each mention, the first row of each post, less the mention."""
+    last_id = last_text = None
+    last_start = -1
+    for line, row, raw in records:
+        if isinstance(row, dict):
+            start = int(written) if (written := cell_text(row.get("start"))).isdecimal() else -1
+            is_further = start > last_start >= 0 or row.get("outcome") not in (None, "", "accepted")
+            is_same = row.get("id") == last_id and row.get("text") in (last_text, "", None)
+            last_start = start
+            if is_same and is_further:
+                continue
+            last_id, last_text = row.get("id"), row.get("text")
+            row = _post_cells(row, guarded=raw is not None)
+        yield line, row, raw
+
+
+def _post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
+    cells = {
+        column: cell[1:] if guarded and _GUARDED.match(cell) else cell
+        for column, cell in row.items()
+        if column not in _MENTION_COLUMNS and column != "outcome" and not column.startswith("entry_")
+    }
+    part = 2
+    while not guarded and f"text_{part}" in cells:  # text too long for one cell of a workbook
+        cells["text"] = cell_text(cells["text"]) + cell_text(cells.pop(f"text_{part}"))
+        part += 1
+    return cells

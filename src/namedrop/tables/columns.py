@@ -1,0 +1,108 @@
+"""Columns by their usual names, and the header among a table's first rows."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+HEADER_SEARCH_ROWS = 30
+
+_MAX_LISTED = 40
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """One spelling for `Full Text`, `full_text` and `fullText`."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:100].casefold()))
+
+
+class Role:
+    """The usual names for one sort of column, in tiers from the surest down."""
+
+    def __init__(self, *tiers: str) -> None:
+        self._tiers = [[column_key(name) for name in tier.split()] for tier in tiers]
+        self.keys = frozenset(key for tier in self._tiers for key in tier)
+
+    def matches(self, columns: Iterable[str]) -> list[str]:
+        """The columns in the best tier that has any, in the tier's order."""
+        keyed = [(column_key(column), column) for column in columns]
+        for tier in self._tiers:
+            if found := [column for wanted in tier for key, column in keyed if key == wanted]:
+                return found
+        return []
+
+    def first(self, columns: Iterable[str]) -> str | None:
+        return next(iter(self.matches(columns)), None)
+
+
+class Vocabulary(NamedTuple):
+    """The column keys by which a reader knows its header."""
+
+    main: frozenset[str]
+    """For the column that it cannot do without."""
+    others: frozenset[str]
+    unquoted: frozenset[str] = frozenset()
+    """First columns of tab-separated formats in which a quote is an ordinary character."""
+
+
+def named_column(name: str, columns: Sequence[str]) -> str | None:
+    """The column that a user means by a name."""
+    if name in columns:
+        return name
+    return next((column for column in columns if column_key(column) == column_key(name)), None)
+
+
+def listed(columns: Sequence[str]) -> str:
+    """For a message."""
+    shown = ", ".join(repr(column[:40]) for column in columns[:_MAX_LISTED])
+    return shown + (", ..." if len(columns) > _MAX_LISTED else "") or "none"
+
+
+def find_header(rows: Sequence[Sequence[Any]], vocabulary: Vocabulary) -> tuple[tuple[bool, int, int], int] | None:
+    """How sure the likeliest header is (has the main column, known names, width) and its index, if any row is one."""
+    best = None
+    widest = 0
+    for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
+        cells = [cell for cell in map(cell_text, row) if cell.strip()]
+        # Titles and export details are no wider than the table, and a list of one column has a gap under its title.
+        under_gap = not widest or not any(cell_text(cell).strip() for cell in rows[index - 1])
+        if len(cells) >= max(widest, 1) and (len(cells) > 1 or under_gap):
+            keys = {column_key(cell) for cell in cells if not cell.rstrip().endswith(":")}
+            main = keys & vocabulary.main
+            score = (bool(main), len(main | (keys & vocabulary.others)), len(cells))
+            # `Title,Weekly report` above a wider table is a detail of the export.
+            if best is not None and len(cells) > best[0][2] and score[1] >= best[0][1] == 1:
+                best = None
+            if score[1] and (best is None or score > best[0]):
+                best = score, index
+        widest = max(widest, len(cells))
+    return best
+
+
+def column_names(header: Iterable[Any]) -> list[str]:
+    """A distinct name for each column, so that none is lost."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell_text(cell).strip() or f"column {number}"
+        while name in names:
+            name = f"{name} (column {number})"
+        names[name] = None
+    return list(names)
+
+
+def cell_text(value: Any) -> str:
+    """A spreadsheet or JSON holds the film 1917 and the id 17 as numbers."""
+    if type(value) is str:
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+        return str(int(value))
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def id_text(value: Any) -> str:
+    """pandas writes the whole numbers of a column with gaps as `17.0`."""
+    text = (value if type(value) is str else cell_text(value)).strip()
+    return text[:-2] if text[-2:] == ".0" and text[:-2].isdigit() else text

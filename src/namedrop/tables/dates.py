@@ -1,0 +1,117 @@
+"""Dates and times as exports and spreadsheets spell them."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
+from typing import Any, Literal
+
+DateOrder = Literal["dmy", "mdy"]
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
+_MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "unknown", "0"}
+_ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9}
+_ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
+_CLOCK = re.compile(
+    r"(?:T|\b)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AaPp])\.?\s?[Mm]\b\.?)?"
+    r"\s*(Z\b|[A-Z]{2,3}[TC]\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?(?:\s*\(.*\))?"
+)
+_YEAR_LAST = re.compile(r"\s*(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
+
+
+class AmbiguousDate(ValueError):
+    """It could have its day or its month first."""
+
+
+def parse_time(value: Any, order: DateOrder | None = None) -> datetime | None:
+    """In UTC, or None for an empty value. Raises ValueError for one that is no date."""
+    try:
+        if type(value) is str:
+            if value[4:5] != "-":
+                return _parse_text(value.strip(), order)
+            try:
+                value = datetime.fromisoformat(value)
+            except ValueError:
+                return _parse_text(value.strip(), order)
+        if isinstance(value, datetime):
+            return value.astimezone(UTC) if value.tzinfo else datetime.combine(value, value.time(), UTC)
+        if isinstance(value, date):
+            return datetime(value.year, value.month, value.day, tzinfo=UTC)
+        if type(value) in (int, float):
+            return _from_number(value) if value and value == value else None
+    except OverflowError as error:
+        raise ValueError(error) from error
+    if value is None:
+        return None
+    if isinstance(value, dict) and "$date" in value:  # MongoDB's exports
+        return parse_time(value["$date"], order)
+    raise ValueError(value)
+
+
+def time_or_none(value: Any) -> datetime | None:
+    try:
+        return parse_time(value)
+    except ValueError:
+        return None
+
+
+def order_shown_by(value: Any) -> DateOrder | None:
+    """The order of day and month, if this date allows only one."""
+    if type(value) is str and (found := _YEAR_LAST.match(value)) and (int(found[1]) > 12) != (int(found[3]) > 12):
+        return "dmy" if int(found[1]) > 12 else "mdy"
+    return None
+
+
+def _from_number(number: float) -> datetime:
+    if 10_000 <= number < 100_000:
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
+    if 1900_01_01 <= number < 2100_01_01 or 1900_01_01_00_00_00 <= number < 2100_01_01_00_00_00:
+        digits = f"{number:.0f}"
+        return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}Z")
+    for per_second in (1, 10**3, 10**6, 10**9):
+        if 10**8 <= number / per_second < 10**10:
+            return _EPOCH + timedelta(0, number / per_second)
+    raise ValueError(number)
+
+
+def _parse_text(text: str, order: DateOrder | None) -> datetime | None:
+    if text.lower() in _MISSING:
+        return None
+    if len(text) > 100:
+        raise ValueError(text)
+    if _NUMBER.fullmatch(text):
+        return _from_number(float(text.replace(",", ".")))
+    clock = _CLOCK.search(text)
+    if clock is None:
+        return _parse_day(text, order)
+    hour, minute, second, half, zone, sign, zone_hours, zone_minutes = clock.groups()
+    hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
+    if hours > 24 or int(minute) > 59 or (zone and zone not in _ZONE_HOURS):
+        raise ValueError(text)
+    offset = (
+        int(sign + "1") * (int(zone_hours) * 60 + int(zone_minutes or 0)) if sign else 60 * _ZONE_HOURS[zone or "Z"]
+    )
+    day = _parse_day(f"{text[: clock.start()]} {text[clock.end() :]}", order)
+    return day + timedelta(0, (hours * 60 + int(minute) - offset) * 60 + int(second or 0))
+
+
+@lru_cache(maxsize=8192)
+def _parse_day(text: str, order: DateOrder | None) -> datetime:
+    """dateutil is slower than the rest of a post's reading many times over, but posts share their days."""
+    from dateutil.parser import parse
+
+    day_first = False
+    if found := _YEAR_LAST.match(text):
+        order = order_shown_by(text) or order or ("dmy" if found[2] == "." else None)
+        if order is None and int(found[1]) != int(found[3]) and int(found[1]) <= 12:
+            raise AmbiguousDate(text)
+        day_first = order == "dmy"
+    text = re.sub(r"[·,]|\bat\b", " ", text)
+    # dateutil fills in what is missing, so a whole date is one that two defaults agree on.
+    first, second = (parse(text, default=default, dayfirst=day_first, ignoretz=True) for default in _DEFAULTS)
+    if first != second:
+        raise ValueError(text)
+    return first.replace(tzinfo=UTC)

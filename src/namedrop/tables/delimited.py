@@ -1,0 +1,165 @@
+"""CSV and its kin, and plain lines."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from namedrop.tables.columns import HEADER_SEARCH_ROWS, Vocabulary, column_key, column_names, find_header
+from namedrop.tables.record import DAMAGE, MAX_RECORD_LENGTH, Record, Unreadable, damage_in
+
+_DELIMITERS = ",\t;|"
+_NO_DELIMITER = "\x1f"
+"""For a table of one column, in which a comma is part of the value."""
+
+_BARE_HEADERS = {"name", "title", "text"}
+_COLUMN_NAME = re.compile(r"[^\s!]{0,80}( [^\s!]{1,30}){0,5}")
+_SPARE_REREADS = 100_000
+
+
+class Layout(NamedTuple):
+    delimiter: str
+    columns: list[str]
+    first_line: int
+    """How many lines come before the data."""
+    padded: bool
+    """Whether a space follows each delimiter."""
+    quoted: bool
+
+
+def find_layout(head: Sequence[str], vocabulary: Vocabulary, *, is_table: bool) -> Layout | None:
+    """From a file's first lines. Unless its name says that it `is_table`, it takes a clear header to make it one."""
+    head = [line[:100_000] for line in head[:HEADER_SEARCH_ROWS]]
+    stated = re.fullmatch(r'"?sep=(.)"?\1*', head[0]) if head else None
+    if stated:
+        head[0] = ""
+    splits = {mark: [_split(line, mark) for line in head] for mark in (stated[1] if stated else _DELIMITERS)}
+    headers = [(found, mark) for mark, rows in splits.items() if (found := find_header(rows, vocabulary))]
+    if headers:
+        ((has_main, known, _), index), mark = max(headers, key=lambda header: header[0][0])
+        if not (is_table or stated or _is_clear_header(splits[mark], index, has_main, known)):
+            return None
+    elif is_table and (unknown := _unknown_header(splits)):
+        index, mark = unknown
+    else:
+        return None
+    cells = splits[mark][index]
+    while not cells[-1].strip():
+        cells.pop()
+    columns = column_names(cells)
+    padded = len(cells) > 1 and head[index].count(mark + " ") >= len(cells) - 1
+    quoted = not (mark == "\t" and column_key(columns[0]) in vocabulary.unquoted)
+    return Layout(mark if mark in head[index] else _NO_DELIMITER, columns, index + 1, padded, quoted)
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) or [""]
+
+
+def _is_clear_header(rows: list[list[str]], index: int, has_main: bool, known: int) -> bool:
+    header, below = rows[index], [row for row in rows[index + 1 :] if any(row)]
+    if len(header) == 1:
+        return index == 0 and header[0].strip().lower() in _BARE_HEADERS
+    if not all(_COLUMN_NAME.fullmatch(cell.strip()) for cell in header):
+        return False
+    fitting = sum(len(row) == len(header) for row in below)
+    if has_main and known > 1:
+        return index == 0 or 2 * fitting >= len(below)
+    return index == 0 and 2 * fitting > len(below) - has_main
+
+
+def _unknown_header(splits: dict[str, list[list[str]]]) -> tuple[int, str] | None:
+    """The first full row of a table whose names are all strange. A file with one value on most lines has none."""
+    for mark, rows in splits.items():
+        widths = [len(row) for row in rows if any(row)]
+        if widths and (width := max(widths, key=widths.count)) > 1:
+            return next(index for index, row in enumerate(rows) if len(row) == width), mark
+    return None
+
+
+def read_lines(lines: Iterator[str], *, quoted: bool) -> Iterator[Record]:
+    """Each line that is not blank. A spreadsheet's one column is `quoted` where it holds a comma or a line break."""
+    if quoted:
+        for number, row, raw in read_rows(lines, Layout(_NO_DELIMITER, [""], 0, padded=False, quoted=True)):
+            yield number, row if isinstance(row, Unreadable) else row[""], raw
+        return
+    for number, line in enumerate(lines, 1):
+        if line and not line.isspace():
+            yield number, damage_in(line) if DAMAGE in line else line, line
+
+
+def read_rows(lines: Iterator[str], layout: Layout) -> Iterator[Record]:
+    """A short row lacks its last keys."""
+    delimiter, columns, number, padded, quoted = layout
+    width, blank = len(columns), delimiter + ' \t\xa0"'
+    lines = islice(lines, number, None)
+    quotes = _QuotedRows(lines, layout)
+    returned = quotes.returned
+    while (raw := returned.pop() if returned else next(lines, None)) is not None:
+        first = number = number + 1
+        if quoted and '"' in raw:
+            cells, raw = quotes.parse(raw, number)
+            number += raw.count("\n")
+            if cells is None:
+                yield first, Unreadable("a quote is not closed, or one inside a quoted value is not doubled"), raw
+                continue
+        else:
+            cells = raw.split(delimiter)
+            if padded:
+                cells = [cell.lstrip(" ") for cell in cells]
+        if DAMAGE in raw:
+            yield first, damage_in(raw), raw
+        elif len(cells) > width and "".join(cells[width:]).strip():
+            yield first, Unreadable(f"it has {len(cells)} fields under a header of {width} (a quote missing?)"), raw
+        elif raw.strip(blank) and cells != columns:  # joined files repeat their header
+            yield first, dict(zip(columns, cells)), raw  # noqa: B905
+
+
+class _QuotedRows:
+    """Parses a row that holds quotes. Where one is left open, it gives back the lines that it would have swallowed."""
+
+    def __init__(self, lines: Iterator[str], layout: Layout) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_LENGTH))
+        self.returned: list[str] = []
+        self._lines, self._layout = lines, layout
+        self._first: str | None = None
+        self._taken: list[str] = []
+        self._room = self._rereads = 0
+        self._reader = csv.reader(self, delimiter=layout.delimiter, skipinitialspace=layout.padded, strict=True)
+
+    def __iter__(self) -> "_QuotedRows":
+        return self
+
+    def __next__(self) -> str:
+        line, self._first = self._first, None
+        if line is None:
+            if self._room <= 0:
+                raise StopIteration
+            line = self.returned.pop() if self.returned else next(self._lines)
+            self._taken.append(line)
+            self._room -= len(line) + 1
+        return line + "\n"
+
+    def parse(self, line: str, number: int) -> tuple[list[str] | None, str]:
+        """The cells, if they can be told, and the text of the lines that they came from."""
+        self._first = line
+        # Without a bound, a file of open quotes would be read again from every line.
+        self._room = MAX_RECORD_LENGTH if self._rereads < 4 * number + _SPARE_REREADS else 0
+        try:
+            cells = next(self._reader)
+        except csv.Error:
+            cells = None
+        if cells is not None and not self._taken:
+            return cells, line
+        taken, self._taken = self._taken, []
+        delimiter, width = self._layout.delimiter, len(self._layout.columns)
+        # Tab-separated files are often written with no quoting, and then each line is a whole row.
+        whole_rows = delimiter == "\t" and all(part.count("\t") == width - 1 for part in (line, *taken))
+        if cells is not None and not whole_rows and not "".join(cells[width:]).strip():
+            return cells, "\n".join([line, *taken])
+        self.returned += reversed(taken)
+        self._rereads += len(taken)
+        literal = line.split(delimiter)
+        stray_quotes = delimiter == "\t" or all(cell.count('"') % 2 == 0 for cell in literal)
+        return literal if len(literal) == width and stray_quotes else None, line

@@ -1,0 +1,136 @@
+"""Tell a file's format, and read its records."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from namedrop.errors import NamedropError
+from namedrop.tables.columns import HEADER_SEARCH_ROWS, Vocabulary
+from namedrop.tables.decode import decode, split_lines
+from namedrop.tables.delimited import find_layout, read_lines, read_rows
+from namedrop.tables.json_values import JsonDocument, read_json_lines
+from namedrop.tables.record import Record
+from namedrop.tables.sources import CHUNK, Opened, Source, open_source
+
+_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET_MAGIC = b"PAR1\x15"
+_JSON_LINES_SUFFIXES = {".jsonl", ".ndjson"}
+_JSON_SUFFIXES = {".json", ".js", *_JSON_LINES_SUFFIXES}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
+
+_BEFORE_JSON = re.compile(r"\s*+(?:(?://|```)[^\n]*+\n\s*+)*+(window\.YTD\.[\w.]+\s*=\s*)?")
+_JSON_START = re.compile(r'\{\s*(?:"[^"\n]*"\s*:|\}|$)|\[\s*(?:\{\s*(?:"|$)|"[^"\n]*"\s*[,\]]|\]|$)')
+_JSON_LINE = re.compile(r'^\{[ \t]*".*\},?[ \t]*$', re.MULTILINE)
+
+
+class Table(NamedTuple):
+    name: str
+    columns: list[str] | None
+    """None for plain lines, and for JSON, where each record has its own."""
+    records: Iterator[Record]
+
+
+@contextmanager
+def open_table(
+    source: Source, vocabulary: Vocabulary, *, encoding: str | None = None, sheet: str | None = None
+) -> Iterator[Table]:
+    """The content decides the format. The suffix counts only where a line could be a row or plain text."""
+    with open_source(source) as opened:
+        start = next(opened.chunks, b"")
+        opened = opened._replace(chunks=chain([start], opened.chunks))
+        if not start.startswith((*_WORKBOOK_MAGIC, _PARQUET_MAGIC)):
+            yield _text_table(opened, vocabulary, encoding)
+            return
+        from namedrop.tables.binary import read_parquet, read_workbook
+
+        with _on_disk(opened) as path:
+            if start.startswith(_PARQUET_MAGIC):
+                records = read_parquet(path, opened.name)
+            else:
+                records = read_workbook(path, opened.name, vocabulary, sheet)
+            try:
+                yield _with_columns(opened.name, records)
+            finally:
+                records.close()  # type: ignore[attr-defined]  # Windows cannot delete an open file
+
+
+def _with_columns(name: str, records: Iterator[Record]) -> Table:
+    """Parquet with nested columns is read as JSON is."""
+    first = next(records, None)
+    if first is None:
+        return Table(name, None, records)
+    is_flat = isinstance(first[1], dict) and not any(isinstance(cell, dict) for cell in first[1].values())
+    return Table(name, list(first[1]) if is_flat else None, chain([first], records))
+
+
+@contextmanager
+def _on_disk(opened: Opened) -> Iterator[Path]:
+    """These formats keep their index at the end."""
+    if opened.path is not None:
+        yield opened.path
+        return
+    with tempfile.TemporaryDirectory(prefix="namedrop-") as folder:
+        path = Path(folder, "table")
+        with path.open("wb") as file:
+            file.writelines(opened.chunks)
+        yield path
+
+
+def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None) -> Table:
+    name, suffix = opened.name, opened.suffix
+    head, rest = _read_head(decode(opened.chunks, name, encoding), opened.live)
+    if "\0" in head[:200] and head.count("\0") > max(len(head) // 200, head.count("\n")):
+        raise NamedropError(f"{name} is not text, Excel or Parquet: save it as UTF-8 CSV or JSON Lines")
+    before = _BEFORE_JSON.match(head)
+    assert before is not None
+    start = before.end()
+    if suffix in _JSON_SUFFIXES or _JSON_START.match(head, start) or _starts_inside_json(head):
+        texts = chain(["\n" * head.count("\n", 0, start) + head[start:]], rest)
+        if _is_json_lines(head[start:], suffix):
+            return Table(name, None, read_json_lines(split_lines(texts)))
+        return Table(name, None, iter(JsonDocument(texts, name)))
+    is_table = suffix in _TABLE_SUFFIXES
+    layout = find_layout(head.split("\n", HEADER_SEARCH_ROWS), vocabulary, is_table=is_table)
+    lines = split_lines(chain([head], rest))
+    if layout is None:
+        return Table(name, None, read_lines(lines, quoted=is_table))
+    return Table(name, layout.columns, read_rows(lines, layout))
+
+
+def _read_head(texts: Iterator[str], live: bool) -> tuple[str, Iterator[str]]:
+    """Enough to tell the format by, and the rest. A live stream is not waited on past its first line."""
+    head = ""
+    try:
+        for text in texts:
+            head = (head + text).removeprefix("\ufeff")
+            if len(head) >= CHUNK or (live and "\n" in head.lstrip()):
+                break
+    except NamedropError as error:
+        return head, _failing(error)
+    return head, texts
+
+
+def _failing(error: NamedropError) -> Iterator[str]:
+    yield ""
+    raise error
+
+
+def _starts_inside_json(head: str) -> bool:
+    """As a piece of a split file does."""
+    lines = head.split("\n", 3)[1:3]
+    return len(lines) == 2 and all(_JSON_LINE.match(line) for line in lines) and head.partition("\n")[0].endswith("}")
+
+
+def _is_json_lines(head: str, suffix: str) -> bool:
+    first, newline, rest = head.partition("\n")
+    if first.startswith("["):
+        return first.rstrip().endswith("]") and rest.startswith("[")
+    if first.rstrip().endswith(("{", "[")):
+        return False
+    if not newline:  # one long line, which may be a whole document
+        return suffix in _JSON_LINES_SUFFIXES
+    return first.rstrip(", \t").endswith("}") or suffix in _JSON_LINES_SUFFIXES or bool(_JSON_LINE.match(rest))

@@ -1,0 +1,58 @@
+"""What every format yields, its limits, and what becomes of a record that cannot be read."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import orjson
+
+from namedrop.errors import NamedropError
+
+MAX_RECORD_LENGTH = 16_000_000
+"""In characters, for one line, row or JSON value."""
+
+MAX_NESTING = 100
+
+DAMAGE = "\udcff"
+"""Stands in decoded text where something was unreadable. No valid text holds a lone surrogate."""
+
+CUT = DAMAGE + "\udcfe"
+"""Ends what is kept of a line that was too long."""
+
+TOO_LONG = f"the record is over {MAX_RECORD_LENGTH:,} characters"
+
+Record = tuple[int, Any, str | None]
+"""The line or row number, the value (a dict for a table's row; an `Unreadable` for a fault), and the raw text."""
+
+
+class Unreadable(ValueError):
+    """Why one record cannot be used. The rest of its file still can."""
+
+
+class BadRecord(NamedTuple):
+    file: str
+    line: int
+    """Counted from 1. In Excel and Parquet, the row."""
+    reason: str
+    raw: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.reason}"
+
+
+OnBad = Callable[[BadRecord], object]
+
+
+def damage_in(raw: str) -> Unreadable:
+    if CUT in raw:
+        return Unreadable(TOO_LONG)
+    return Unreadable("it holds bytes that are not text in the file's encoding")
+
+
+def set_aside(file: str, record: Record, fault: Unreadable, on_bad: OnBad | None) -> None:
+    line, value, raw = record
+    if raw is None:
+        raw = orjson.dumps(value, default=str).decode()
+    bad = BadRecord(file, line, str(fault), raw.replace(CUT, "...").replace(DAMAGE, ""))
+    if on_bad is None:
+        raise NamedropError(f"{bad}: mend or remove that record")
+    on_bad(bad)
