@@ -1,0 +1,70 @@
+"""A linear SVM that accepts or rejects each longest match. Running it takes no more than its weights."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import tanh
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from namedrop.models.base import Prediction, Query
+from namedrop.models.folder import writing_model
+from namedrop.models.targetable.features import Describer, Description, Features
+from namedrop.models.targetable.hashtags import Lexicon
+from namedrop.models.targetable.neighbours import Neighbours
+from namedrop.models.targetable.syntax import load_parser
+
+LOWEST_SCORE = 0.001
+"""Of a longest match. Other candidates score 0, so this threshold gives the paper's baseline."""
+
+_WEIGHTS, _LEXICON, _NEIGHBOURS = "weights.json", "lexicon.json", "neighbours.npz"
+
+
+class Weights(NamedTuple):
+    dated: Features
+    undated: Features
+    """Fitted without the time features: weights that count on them would reject most of a post with no date."""
+
+    def margin(self, description: Description, *, is_dated: bool) -> float:
+        weights = self.dated if is_dated else self.undated
+        return sum(weights.get(name, 0.0) * value for name, value in (description.features | description.time).items())
+
+
+@dataclass
+class TargetableModel:
+    describer: Describer
+    weights: Weights
+    types: tuple[str, ...] = ()
+    uses_patterns: bool = False
+    tag_threshold: float = 0.5
+    find_threshold: float = 0.5
+
+    def predict(self, queries: Sequence[Query], *, tag: bool) -> list[Prediction]:
+        return [Prediction([], self._scores(query)) for query in queries]
+
+    def _scores(self, query: Query) -> list[float]:
+        scores = [0.0] * len(query.candidates)
+        for description in self.describer.describe(query) if scores else ():
+            margin = self.weights.margin(description, is_dated=query.year is not None)
+            score = max(round(0.5 + 0.5 * tanh(margin), 3), LOWEST_SCORE)
+            scores[description.number] = score if margin > 0 else min(score, 0.499)  # rounding never accepts
+        return scores
+
+    def save(self, folder: Path) -> None:
+        describer = self.describer
+        with writing_model(folder, "targetable", {"features": list(describer.groups)}) as partial:
+            (partial / _WEIGHTS).write_bytes(orjson.dumps(self.weights._asdict()))
+            (partial / _LEXICON).write_bytes(orjson.dumps(describer.lexicon.counts, option=orjson.OPT_SORT_KEYS))
+            if describer.neighbours is not None:
+                describer.neighbours.save(partial / _NEIGHBOURS)
+
+
+def load(folder: Path, settings: Mapping[str, Any]) -> TargetableModel:
+    groups = tuple(settings["features"])
+    if "syntactic" in groups:
+        load_parser()  # say what is missing before any post is read
+    lexicon = Lexicon(orjson.loads((folder / _LEXICON).read_bytes()))
+    neighbours = Neighbours.load(folder / _NEIGHBOURS) if "supplementary" in groups else None
+    weights = Weights(**orjson.loads((folder / _WEIGHTS).read_bytes()))
+    return TargetableModel(Describer(groups, lexicon, neighbours), weights)

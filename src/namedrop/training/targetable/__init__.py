@@ -1,0 +1,1 @@
+"""Train Ashwini and Choi's recognizer."""

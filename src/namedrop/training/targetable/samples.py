@@ -1,0 +1,70 @@
+"""The longest matches in labelled posts, each with its verdict."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from namedrop.catalog.candidate import Candidate
+from namedrop.catalog.catalog import Catalog
+from namedrop.catalog.kinds import ANY_NAME, model_kind
+from namedrop.labels.example import Example
+from namedrop.labels.names import OPEN_TYPE, open_type
+from namedrop.models.base import Query
+from namedrop.models.targetable.features import Describer, Description
+from namedrop.text.span import PATTERN_TYPES
+from namedrop.text.trim import trim
+
+_BATCH = 1024
+
+
+class Sample(NamedTuple):
+    post: int
+    """The position of its example."""
+    description: Description
+    is_mention: bool
+
+
+def queries(examples: Sequence[Example], catalog: Catalog, year: int | None) -> Iterator[tuple[int, Query]]:
+    """For each example that has a candidate: its position, and what a recognizer would ask the model."""
+    matcher = catalog.matcher()
+    for start in range(0, len(examples), _BATCH):
+        found = matcher.candidates([example.text for example in examples[start : start + _BATCH]])
+        yield from ((start + at, Query(*found[at], year, matcher.entry)) for at in sorted(found))
+
+
+def collect_samples(
+    examples: Sequence[Example], catalog: Catalog, describer: Describer, year: int | None
+) -> list[Sample]:
+    return [
+        Sample(post, description, is_mention)
+        for post, query in queries(examples, catalog, year)
+        for description in describer.describe(query)
+        if (is_mention := _verdict(examples[post], query.candidates[description.number])) is not None
+    ]
+
+
+def _verdict(example: Example, candidate: Candidate) -> bool | None:
+    """None where the labels do not say."""
+    place = trim(example.text, candidate.start, candidate.end)
+
+    def is_here(start: int, end: int) -> bool:
+        return start < candidate.end and candidate.start < end and trim(example.text, start, end) == place
+
+    for judgement in example.judgements:
+        if is_here(judgement.start, judgement.end) and _can_mean(judgement.kind, candidate.kind):
+            return judgement.accepted
+    labels = [span.type for span in example.spans if is_here(span.start, span.end)]
+    if labels:
+        return any(_can_mean(label, candidate.kind) for label in labels)
+    is_masked = any(start < candidate.end and candidate.start < end for start, end in example.unlabelled)
+    return False if example.complete and not is_masked else None
+
+
+def _can_mean(label: str, kind: str) -> bool:
+    """Whether a span with this label may be an entry of this kind: a WORK may be a film, and a PERSON may not."""
+    meaning = open_type(label)
+    if kind == ANY_NAME or meaning is None:
+        return meaning not in PATTERN_TYPES
+    if meaning == "WORK" and model_kind(label) != ANY_NAME:
+        return model_kind(label) == kind
+    # Corpora differ on whether a band is a person, and a brand a product.
+    return meaning == OPEN_TYPE[kind] or (kind, meaning) in (("artist", "ORGANIZATION"), ("brand", "PRODUCT"))
