@@ -42,11 +42,14 @@ class Catalog:
         return catalog
 
     @classmethod
-    def load(cls, *paths: str | os.PathLike[str], type: str | None = None) -> "Catalog":
-        """One catalog from compiled files and lists of any form. `type` is the kind of the rows that state none."""
+    def load(cls, *paths: str | os.PathLike[str], type: str | None = None, **reading: Any) -> "Catalog":
+        """One catalog from compiled files and lists of any form.
+
+        `type` is the kind of the rows that state none. The rest, such as `name_column`, goes to `read_entries`.
+        """
         from namedrop.catalog.store import load
 
-        return load(paths, type)
+        return load(paths, type, **reading)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a compiled file, which appears whole or not at all. It never replaces a file of another sort."""

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,41 +25,56 @@ _ALWAYS_COMPACTED = 2_000
 """A larger index keeps its removed rows, unused, until they are half of it."""
 
 
-def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None) -> Catalog:
+def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None, **reading: Any) -> Catalog:
     if not paths:
         raise NamedropError("there is no catalog to load: pass one or more files")
-    parts: list[tuple[Catalog, Path]] = []
-    sources: list[Path] = []
-    for path in map(Path, paths):
-        with _naming_faults(path, "read"):
-            if is_compiled(path):
-                parts.append((_with_kind(_opened(read_compiled(path)), kind), path))
-            else:
-                sources.append(path)
-    if sources:
-        parts.append((Catalog._of_indexes([Index.build(_drained(read_sources(sources, kind)))]), sources[0]))
-    catalog = parts[0][0]
-    for part, path in parts[1:]:
-        catalog = joined(catalog, part, path.stem)
+    given = [Path(path) for path in paths]
+    compiled = [_is_compiled(path) for path in given]
+    if all(compiled):
+        groups = [[path] for path in given]
+    else:  # lists alone share one index, since each further one slows matching
+        groups = _groups(given) if any(compiled) else [given]
+    catalog = _load_group(groups[0], kind, reading)
+    for files in groups[1:]:
+        catalog = joined(catalog, _load_group(files, kind, reading), files[0].stem)
     return catalog
 
 
-def read_sources(paths: Sequence[Path], kind: str | None) -> dict[str, Entry]:
-    """The entries of files of any form, by id."""
+def _load_group(files: Sequence[Path], kind: str | None, reading: dict[str, Any]) -> Catalog:
+    if not _is_compiled(files[0]):
+        return Catalog._of_indexes([Index.build(_drained(read_by_id(files, kind, **reading)))])
+    with _naming_faults(files[0], "read"):
+        return _with_kind(_opened(read_compiled(files[0])), kind)
+
+
+def _is_compiled(path: Path) -> bool:
+    with _naming_faults(path, "read"):
+        return path.exists() and is_compiled(path)
+
+
+def _groups(paths: Sequence[Path]) -> list[list[Path]]:
+    """The files under the paths, in groups that each have ids of their own."""
+    from namedrop.catalog.sources.read import catalog_groups
+
+    return [[Path(str(file)) for file in files] for files in catalog_groups(map(str, paths))]
+
+
+def read_by_id(paths: Sequence[Path], kind: str | None, **reading: Any) -> dict[str, Entry]:
+    """The entries of files and folders of any form."""
     from namedrop.catalog.sources import read_entries
 
     entries: dict[str, Entry] = {}
-    for path in paths:
-        with _naming_faults(path, "read"):
-            listed = merge_by_id(load([path], kind) if is_compiled(path) else read_entries(path, type=kind))
-        shared = [listed.pop(entry_id) for entry_id in sorted(entries.keys() & listed.keys())]
-        if entries:
-            entries.update(listed)
+    for files in _groups(paths):
+        if _is_compiled(path := files[0]):
+            listed = merge_by_id(load(files, kind))
         else:
+            listed = merge_by_id(read_entries(*map(str, files), type=kind, **reading))
+        if not entries:
             entries = listed
-        for new in shared:
-            entry = reconciled(entries[new.id], new, path.stem, entries.get)
-            entries[entry.id] = entry
+            continue
+        shared = [(entries[entry_id], listed.pop(entry_id)) for entry_id in sorted(entries.keys() & listed.keys())]
+        entries.update(listed)
+        entries.update({entry.id: entry for entry in reconciled(shared, path.stem, entries.get)})
     return entries
 
 
@@ -106,15 +122,19 @@ def _opened(stored: Stored) -> Catalog:
 
 
 def _with_kind(catalog: Catalog, kind: str | None) -> Catalog:
-    """A kind changes a name's spellings, so giving one means a new index."""
+    """A kind changes a name's spellings, so the entries that have none are indexed again."""
     if not kind or kind == ANY_NAME:
         return catalog
-    plain = (
-        index.entry(row)
-        for index in catalog.matcher().indexes
-        for row in np.flatnonzero(index.kinds == KINDS.index(ANY_NAME)).tolist()
-    )
-    return Catalog(catalog, type=kind) if any(entry.type == ANY_NAME for entry in plain) else catalog
+    matcher = catalog.matcher()
+    kinds = np.concatenate([index.kinds for index in matcher.indexes])
+    rows = np.flatnonzero(kinds == KINDS.index(ANY_NAME)).tolist()
+    rows = [row for row in rows if row not in matcher.removed and matcher.entry(row).type == ANY_NAME]
+    if not rows:
+        return catalog
+    typed = Catalog(map(matcher.entry, rows), type=kind)
+    if len(rows) == len(catalog):
+        return typed
+    return joined(Catalog._of_indexes(matcher.indexes, matcher.removed.union(rows)), typed, kind)
 
 
 @contextmanager

@@ -39,12 +39,18 @@ class Stored(NamedTuple):
     """The file's indexes came from a release that spells or hashes names in another way."""
 
 
+def format_version(path: Path) -> int | None:
+    """None for a file that does not start as a compiled catalog."""
+    if not path.is_file():  # a pipe can be read only once
+        return None
+    with path.open("rb") as file:
+        magic, version, _ = _PREAMBLE.unpack(file.read(_PREAMBLE.size).ljust(_PREAMBLE.size, b"\0"))
+    return version if magic == _MAGIC else None
+
+
 def is_compiled(path: Path) -> bool:
     """By its first bytes or, so that damage there is reported as damage, by its name."""
-    if not path.is_file():  # a pipe can be read only once
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_MAGIC)) == _MAGIC or path.suffix.lower() == SUFFIX
+    return format_version(path) is not None or path.suffix.lower() == SUFFIX
 
 
 def write_compiled(path: Path, stored: Stored) -> None:

@@ -1,7 +1,8 @@
 """What to do when entries from two places have one id."""
 
+import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from namedrop.catalog.catalog import Catalog
@@ -14,12 +15,19 @@ from namedrop.text.fold import fold
 _PUBLIC_ID = re.compile(r"(?:tt|nm)[0-9]{7,}|(?:.*wikidata\.org/entity/)?Q[0-9]+")
 """IMDb's and Wikidata's ids mean one thing in every file."""
 
+_log = logging.getLogger(__name__)
+
 
 def is_same_thing(old: Entry, new: Entry) -> bool:
     """Two lists that both count from 1 share ids, and nothing else."""
-    kinds = {model_kind(old.type), model_kind(new.type)} - {ANY_NAME}
     shares_name = not _folded_names(old).isdisjoint(_folded_names(new))
-    return (shares_name and len(kinds) < 2) or _PUBLIC_ID.fullmatch(old.id) is not None
+    return (shares_name and could_share_kind(old, new)) or _PUBLIC_ID.fullmatch(old.id) is not None
+
+
+def could_share_kind(old: Entry, new: Entry) -> bool:
+    if ANY_NAME in (old.type, new.type) or fold(old.type) == fold(new.type):
+        return True
+    return model_kind(old.type) == model_kind(new.type) != ANY_NAME
 
 
 def _folded_names(entry: Entry) -> set[str]:
@@ -29,7 +37,8 @@ def _folded_names(entry: Entry) -> set[str]:
 def updated(old: Entry, new: Entry, *, rename: bool = False) -> Entry:
     """`old` with all that `new` states. No name is lost: the one that gives way becomes an alias."""
     name = new.name if rename else old.name
-    aliases = dict.fromkeys((*old.aliases, old.name, new.name, *new.aliases))
+    names = [other for other in (old.name, new.name) if other.casefold() != name.casefold()]
+    aliases = dict.fromkeys((*old.aliases, *names, *new.aliases))
     return Entry(
         name,
         old.id,
@@ -43,14 +52,24 @@ def updated(old: Entry, new: Entry, *, rename: bool = False) -> Entry:
     )
 
 
-def reconciled(old: Entry, new: Entry, label: str, is_taken: Callable[[str], object]) -> Entry:
-    """The two as one entry or, if they are different things, `new` with its file's label before its id."""
-    if is_same_thing(old, new):
-        return updated(old, new)
-    free_id = f"{label}:{new.id}"
-    while is_taken(free_id):
-        free_id = f"{label}:{free_id}"
-    return replace(new, id=free_id)
+def reconciled(pairs: Iterable[tuple[Entry, Entry]], label: str, is_taken: Callable[[str], object]) -> list[Entry]:
+    """Each pair as one entry or, if they are different things, the second with its file's label before its id."""
+    merged: list[Entry] = []
+    relabelled: list[Entry] = []
+    for old, new in pairs:
+        if old == new:
+            continue
+        if is_same_thing(old, new):
+            merged.append(updated(old, new))
+            continue
+        free_id = f"{label}:{new.id}"
+        while is_taken(free_id):
+            free_id = f"{label}:{free_id}"
+        relabelled.append(replace(new, id=free_id))
+    if relabelled:
+        message = "%s reuses %d id(s) of another catalog file for other names, so those get a prefix, as in %s"
+        _log.warning(message, label, len(relabelled), relabelled[0].id)
+    return merged + relabelled
 
 
 def joined(first: Catalog, second: Catalog, label: str) -> Catalog:
@@ -61,7 +80,7 @@ def joined(first: Catalog, second: Catalog, label: str) -> Catalog:
     removed = ours.removed | {ours.first_rows[-1] + row for row in dropped}
     catalog = Catalog._of_indexes([*ours.indexes, *theirs.indexes], removed)
     pairs = ((ours.entry(our_row), theirs.entry(their_row)) for our_row, their_row in shared)
-    if changed := [reconciled(old, new, label, catalog.get) for old, new in pairs if old != new]:
+    if changed := reconciled(pairs, label, catalog.get):
         catalog.add(*changed)
     return catalog
 

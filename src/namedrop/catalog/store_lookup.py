@@ -1,0 +1,49 @@
+"""Find entries from part of a name, as a person looking through a catalog would."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from namedrop.catalog.catalog import Catalog
+from namedrop.catalog.entry import Entry
+from namedrop.catalog.index import Index
+from namedrop.catalog.spellings import ABBREVIATION
+from namedrop.text.fold import fold
+
+_EXACT, _SPELLING, _START, _INSIDE, _NEAR = range(5)
+
+
+def look_up(catalog: Catalog, query: str) -> Iterator[Entry]:
+    """Best first: the id or name, another spelling, names that start with it or hold it, and names with a typo.
+
+    Within each of those, the most popular come first.
+    """
+    matcher = catalog.matcher()
+    tiers: list[list[int]] = [[] for _ in range(_NEAR + 1)]
+    tiers[_EXACT] = [*matcher.rows_of([query]), *matcher.rows_named(query)]
+    if key := fold(query).encode():
+        for index, first_row in zip(matcher.indexes, matcher.first_rows, strict=False):
+            for row, tier in _holding(index, key):
+                tiers[tier].append(first_row + row)
+    for tokens, candidates in matcher.candidates([query]).values():
+        whole = (found for found in candidates if found.stop - found.first == len(tokens.words))
+        tiers[_NEAR] += [row for found in whole for row in found.rows]
+    seen = set(matcher.removed)
+    for rows in tiers:
+        entries = map(matcher.entry, set(rows) - seen)
+        yield from sorted(entries, key=lambda entry: (-(entry.popularity or 0), len(entry.name), entry.name, entry.id))
+        seen.update(rows)
+
+
+def _holding(index: Index, key: bytes) -> Iterator[tuple[int, int]]:
+    """Each row with a spelling that holds the key, and how closely."""
+    # Keys lie end to end, so a match may run over into the next and hide one that starts there.
+    pattern = re.compile(re.escape(key[:1]) + b"(?=" + re.escape(key[1:]) + b")")
+    starts = np.fromiter((found.start() for found in pattern.finditer(index.key_bytes.data)), np.uint32)
+    keys = index.key_ends.searchsorted(starts, "right") - 1
+    opens, room = starts == index.key_ends[keys], index.key_ends[keys + 1] - starts
+    is_whole = opens & (room == len(key))
+    wanted = is_whole | ((room >= len(key)) & (index.key_matches[keys] != ABBREVIATION))
+    tiers = np.where(is_whole, _SPELLING, np.where(opens, _START, _INSIDE))
+    return zip(index.key_rows[keys[wanted]].tolist(), tiers[wanted].tolist(), strict=True)

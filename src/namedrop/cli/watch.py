@@ -1,0 +1,120 @@
+"""`namedrop watch`."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import click
+
+from namedrop.cli import options
+from namedrop.cli.tagging import EPILOG, EXIT_UNREADABLE
+
+JETSTREAM = "wss://jetstream2.us-east.bsky.network/subscribe"
+
+_FILE = click.Path(path_type=Path, dir_okay=False, readable=False, allow_dash=True)
+
+
+@click.command("watch", epilog=EPILOG)
+@options.catalog_option
+@options.type_option
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help="A .jsonl file to append to.  [default: stdout]")
+@click.option("--lang", "langs", multiple=True, metavar="CODE", help="Keep only posts that state this language.")
+@options.threshold_option
+@options.model_option
+@click.option(
+    "--state",
+    type=_FILE,
+    metavar="FILE",
+    help="Where to remember the place in the stream.  [default: named for the output, or else the catalog]",
+)
+@click.option("--url", default=JETSTREAM, show_default=True, metavar="URL", help="A Jetstream, version 1 or 2.")
+@click.option("--duration", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="Stop after so long.")
+def command(
+    catalogs: tuple[Path, ...],
+    kind: str | None,
+    output: Path | None,
+    langs: tuple[str, ...],
+    threshold: float | None,
+    model: str,
+    state: Path | None,
+    url: str,
+    duration: float | None,
+) -> None:
+    """Follow Bluesky and write catalog mentions as they happen.
+
+    Changes to the catalog count at once. Ctrl-C stops it, and the same command carries on from there.
+
+    \b
+    Example:
+      namedrop watch --catalog films.ndc --lang en -o mentions.jsonl
+    """
+    highlight = output is None and sys.stdout.isatty()
+    output = None if str(output) == "-" else output
+    if not catalogs:
+        raise click.UsageError("watch needs a list of names: add --catalog FILE.")
+    if output and (
+        output.suffix.lower() not in ("", ".jsonl", ".ndjson") or (output.exists() and not output.is_file())
+    ):
+        raise click.UsageError("watch appends JSON Lines to a file: end the output's name in .jsonl.")
+    state = state or Path(f"{output or catalogs[0].name}.watch-state")
+    if output and output.resolve() == state.resolve():
+        raise click.UsageError("--state and the output are one file: name another.")
+
+    from namedrop.output.guard import refuse_overwrite
+    from namedrop.recognizer import Recognizer
+    from namedrop.run.unreadable import UnreadableFile
+    from namedrop.stream.events import Malformed
+    from namedrop.stream.jetstream import follow
+    from namedrop.stream.ledger import open_ledger
+    from namedrop.stream.live_catalog import LiveCatalog
+    from namedrop.stream.outputs import file_output, standard_output
+    from namedrop.stream.watch import Watch
+    from namedrop.tables.record import BadRecord
+
+    for written in (output or "-", state):
+        refuse_overwrite(written, catalogs)
+    catalog = LiveCatalog(catalogs, kind)
+    recognizer = Recognizer(model=model, threshold=threshold)
+    with ExitStack() as stack:
+        ledger = stack.enter_context(open_ledger(state))
+        write = file_output(output, ledger) if output else standard_output(highlight=highlight)
+        unreadable = stack.enter_context(closing(UnreadableFile(None)))
+
+        def set_aside(event: Malformed) -> None:
+            unreadable.save(BadRecord(url, 0, *event))
+            if unreadable.count == 1:
+                click.echo(f"Saving unreadable events in {unreadable.path}", err=True)
+
+        stop = stack.enter_context(_stop_request(duration))
+        click.echo(f"Watching {'from now' if ledger.cursor is None else 'from the saved place'} ({state})", err=True)
+        watch = Watch(recognizer, catalog, ledger, langs)
+        watch.run(stack.enter_context(closing(follow(url, ledger.cursor, stop))), write, set_aside)
+    summary = "Posts read: {0[read]:,}. With mentions: {0[post]:,}. Deletions: {0[delete]:,}. Gaps: {0[gap]:,}."
+    click.echo(summary.format(watch.counts) + f" Unreadable: {unreadable.count:,}.", err=True)
+    if unreadable.count:
+        raise click.exceptions.Exit(EXIT_UNREADABLE)
+
+
+@contextmanager
+def _stop_request(duration: float | None) -> Iterator[threading.Event]:
+    """Set by the first Ctrl-C or SIGTERM, or when time is up, so that the watch ends between two writes."""
+    stop = threading.Event()
+
+    def on_signal(*_: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        threading.Thread(target=stop.set).start()  # this thread may have been interrupted holding the event's lock
+
+    previous = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
+    timer = threading.Timer(duration or 0, stop.set)
+    if duration:
+        timer.start()
+    try:
+        yield stop
+    finally:
+        timer.cancel()
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -1,0 +1,73 @@
+"""What a watch remembers between runs: how far it has read, and which posts it wrote."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from namedrop.errors import NamedropError
+
+FORMAT_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"ndws")
+_SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE progress (cursor INTEGER, output_size INTEGER NOT NULL);
+INSERT INTO progress VALUES (NULL, 0);
+CREATE TABLE posts (uri TEXT PRIMARY KEY, deleted INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+COMMIT;
+"""
+
+
+class Ledger:
+    """Changes count at once, and last from the next `commit`."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self.cursor: int | None
+        self.output_size: int
+        self.cursor, self.output_size = database.execute("SELECT cursor, output_size FROM progress").fetchone()
+
+    def note_post(self, uri: str) -> bool:
+        """Whether the post is new. A deleted one stays known, so that a replay cannot bring it back."""
+        return self._database.execute("INSERT OR IGNORE INTO posts (uri) VALUES (?)", [uri]).rowcount > 0
+
+    def note_deletion(self, uri: str) -> list[str]:
+        """The written posts that are newly gone: the one at `uri` or, if it ends with a slash, all under it."""
+        last = uri + "\U0010ffff" if uri.endswith("/") else uri
+        found = self._database.execute("SELECT uri FROM posts WHERE uri BETWEEN ? AND ? AND NOT deleted", [uri, last])
+        rows = found.fetchall()
+        self._database.executemany("UPDATE posts SET deleted = 1 WHERE uri = ?", rows)
+        return [gone for (gone,) in rows]
+
+    def commit(self) -> None:
+        self._database.execute("UPDATE progress SET cursor = ?, output_size = ?", [self.cursor, self.output_size])
+        self._database.commit()
+
+
+@contextmanager
+def open_ledger(path: Path) -> Iterator[Ledger]:
+    """The ledger at `path`, or a new one. One process at a time can hold it."""
+    not_ours = NamedropError(f"{path} is not a watch's state, or is damaged: pass another --state")
+    try:
+        with closing(sqlite3.connect(path, timeout=1)) as database:
+            database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+            application, version, tables = database.execute(
+                "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+            ).fetchone()
+            if not tables:
+                database.executescript(_SCHEMA)
+            elif application != _APPLICATION_ID:
+                raise not_ours
+            elif version > FORMAT_VERSION:
+                raise NamedropError(f"{path} comes from a later release: upgrade namedrop")
+            database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            yield Ledger(database)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise NamedropError(f"another watch is using {path}: stop it, or pass another -o or --state") from error
+        raise NamedropError(f"cannot keep the state in {path} ({error}): check its folder and the disk") from error
+    except sqlite3.DatabaseError as error:
+        raise not_ours from error
