@@ -1,5 +1,16 @@
 """The one exception that namedrop raises for a fault its user can mend."""
 
+import errno
+
 
 class NamedropError(Exception):
     """Bad input or a damaged file. The message is one line that names the cause and the fix."""
+
+
+def remedy(error: OSError) -> str:
+    """The fix for a fault of the file system."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "free some space, or write to another disk"
+    if isinstance(error, PermissionError):
+        return "check its rights, and close it in any other program"
+    return "check the path"

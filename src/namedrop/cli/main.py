@@ -1,10 +1,17 @@
 """The command group, and how faults reach the user."""
 
+import logging
+import os
+import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
-from namedrop.errors import NamedropError
+from namedrop.errors import NamedropError, remedy
+
+# As a shell reports a command that SIGINT or SIGPIPE ended.
+EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 130, 141
 
 # Subcommands load only when they run, which keeps start-up short.
 _COMMANDS = {
@@ -34,8 +41,42 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(EXIT_INTERRUPTED)
+        except BrokenPipeError:
+            _drop_unwritten()
+            ctx.exit(EXIT_CLOSED_PIPE)
         except NamedropError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(_one_line(str(error))) from error
+        except OSError as error:
+            _drop_unwritten()
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(_one_line(f"{place}{error.strerror or error}: {remedy(error)}")) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory: close other programs, or use a smaller catalog") from error
+
+
+def _one_line(message: str) -> str:
+    """A message may quote a user's file, which must not command the terminal."""
+    from namedrop.output.terminal import printable
+
+    return printable(message)
+
+
+def _drop_unwritten() -> None:
+    """Python would try stdout again on its way out, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # On a terminal, the line first wipes any progress bar.
+        wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
+        click.echo(wipe + _one_line(record.getMessage()), err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -48,3 +89,6 @@ def main() -> None:
       namedrop tag --text "landed in Berlin with Maria"
       namedrop find posts.csv --catalog films.txt --type film -o results.jsonl
     """
+    log = logging.getLogger("namedrop")
+    if not log.handlers:
+        log.addHandler(_Warnings())

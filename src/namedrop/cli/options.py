@@ -47,6 +47,15 @@ _READING = {
     "text_column": click.option("--text-column", metavar="NAME", help="The column with the post's text."),
     "id_column": click.option("--id-column", metavar="NAME", help="The column with its id."),
     "date_column": click.option("--date-column", metavar="NAME", help="The column with its date."),
+    "lang_column": click.option("--lang-column", metavar="NAME", help="The column with its language."),
+    "author_column": click.option("--author-column", metavar="NAME", help="The column with its author."),
+    "date_order": click.option(
+        "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2024, if no other date shows it."
+    ),
+    "encoding": click.option("--encoding", metavar="NAME", help="The posts' encoding.  [default: detected]"),
+    "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
+    "dedupe": click.option("--dedupe", is_flag=True, help="Drop reposts and repeats of a text."),
+    "langs": click.option("--lang", "langs", multiple=True, metavar="CODES", help="Keep these languages, as in en,es."),
 }
 
 
@@ -67,6 +76,5 @@ def posts_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def load_catalog(catalogs: Sequence[Path], kind: str | None) -> "Catalog":
     """What `--catalog` and `--type` ask for. With no file, the catalog is empty."""
     from namedrop.catalog.catalog import Catalog
-    from namedrop.catalog.kinds import ANY_NAME
 
-    return Catalog.load(*catalogs, type=kind or ANY_NAME) if catalogs else Catalog()
+    return Catalog.load(*catalogs, type=kind) if catalogs else Catalog()

@@ -25,7 +25,9 @@ def to_json(value: Any) -> bytes:
 def json_lines(results: Iterable[Result]) -> bytes:
     lines = b"\n".join([*[to_json(result.to_dict()) for result in results], b""])
     # Python's splitlines, and many an editor, would end a line at these.
-    return lines.replace(b"\xc2\x85", rb"\u0085").replace(b"\xe2\x80\xa8", rb"\u2028").replace(b"\xe2\x80\xa9", rb"\u2029")
+    return (
+        lines.replace(b"\xc2\x85", rb"\u0085").replace(b"\xe2\x80\xa8", rb"\u2028").replace(b"\xe2\x80\xa9", rb"\u2029")
+    )
 
 
 def _stand_in(value: Any) -> Any:

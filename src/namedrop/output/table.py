@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from namedrop.errors import NamedropError
 from namedrop.output.cells import Cell, as_cell, encodable
 from namedrop.result import Result
 
@@ -12,6 +13,8 @@ COLUMNS: dict[str, type] = {
     "entry_id": str, "entry_name": str, "entry_year": int, "alternatives": str,
 }  # fmt: skip
 """What every table starts with."""
+
+MAX_COLUMNS = 4096
 
 MAX_REPEATED_CHARACTERS = 5_000_000
 """Past this, a post's text stands on its first row only: a book with a name on each line would fill the disk."""
@@ -36,7 +39,7 @@ class Table(NamedTuple):
         names = list(COLUMNS)
         taken = set(names)
         for origin, own in self.extras:
-            name = encodable(f"entry_{own}" if origin == ENTRY else own)
+            name = f"entry_{own}" if origin == ENTRY else own
             while name.casefold() in taken:
                 name = f"meta_{name}"
             taken.add(name.casefold())
@@ -57,6 +60,11 @@ def in_order(extras: Iterable[Extra]) -> list[Extra]:
     return sorted(extras, key=lambda extra: extra[0])
 
 
+def check_width(extras: int) -> None:
+    if len(COLUMNS) + extras > MAX_COLUMNS:
+        raise NamedropError(f"the posts have more fields than a table's {MAX_COLUMNS:,} columns: write JSON Lines")
+
+
 def mention_table(results: Iterable[Result]) -> Table:
     """Results that explain themselves also get a row for each rejected candidate, and the column `outcome`."""
     places: dict[Extra, int] = {}
@@ -64,8 +72,9 @@ def mention_table(results: Iterable[Result]) -> Table:
 
     def put(row: list[Cell], origin: int, values: dict[str, Any]) -> None:
         for name, value in values.items():
-            place = places.setdefault((origin, str(name)), len(COLUMNS) + len(places))
+            place = places.setdefault((origin, encodable(str(name))), len(COLUMNS) + len(places))
             if place >= len(row):
+                check_width(len(places))
                 row += [None] * (len(COLUMNS) + len(places) - len(row))
             row[place] = as_cell(value)
 

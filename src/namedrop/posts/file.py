@@ -18,7 +18,7 @@ from namedrop.tables.dates import AmbiguousDate, DateOrder, order_shown_by, pars
 from namedrop.tables.json_values import wrapped_records
 from namedrop.tables.read import Table, open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
-from namedrop.tables.sources import Source, is_on_disk, name_of
+from namedrop.tables.sources import OnRead, Source, is_on_disk, name_of
 
 _MAX_SHAPES = 512
 _RECORDS_TO_FIND_TEXT = 20
@@ -61,15 +61,19 @@ class PostFile:
         self._has_warned = False
 
     def __iter__(self) -> Iterator[Post]:
-        with self._open(self._source) as table:
+        with self._open(self._source, self._reading.counts.add_bytes) as table:
             posts = self._posts(*self._records_and_reader(table))
             notes = self._archived_notes()
             yield from (x.with_whole_text(post, notes) for post in posts) if notes else posts
         self._check_for_text(1)
+        if self._reading.counts.posts == self._posts_before:
+            _log.warning("%s holds no posts", self._name)
 
-    def _open(self, source: Source) -> AbstractContextManager[Table]:
+    def _open(self, source: Source, on_read: OnRead | None = None) -> AbstractContextManager[Table]:
         reading = self._reading
-        return open_table(source, reading.chosen.vocabulary(), encoding=reading.encoding, sheet=reading.sheet)
+        return open_table(
+            source, reading.chosen.vocabulary(), encoding=reading.encoding, sheet=reading.sheet, on_read=on_read
+        )
 
     def _records_and_reader(self, table: Table) -> tuple[Iterator[Record], _Reader]:
         name, columns, records = table

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from namedrop.errors import NamedropError
@@ -16,7 +16,7 @@ _OTHER_NAMES = (
     "en english eng, es spanish spa, pt portuguese por, fr french fra fre, de german deu ger, it italian ita, "
     "nl dutch nld, sv swedish swe, no norwegian nor nb, da danish dan, fi finnish fin, pl polish pol, ru russian rus, "
     "uk ukrainian ukr, tr turkish tur, ar arabic ara, fa persian fas, he hebrew heb iw, hi hindi hin, "
-    "id indonesian ind in, th thai tha, vi vietnamese vie, ja japanese jpn, ko korean kor, zh chinese zho, ca catalan cat"
+    "id indonesian ind in, th thai tha, vi vietnamese vie, ja japanese jpn, ko korean kor, zh chinese zho"
 )
 _CODES = {name: names.split()[0] for names in _OTHER_NAMES.split(",") for name in names.split()}
 
@@ -34,6 +34,11 @@ class ReadCounts:
     """Dropped by `dedupe`."""
     other_languages: int = 0
     """Dropped by `langs`."""
+    bytes: int = field(default=0, compare=False)
+    """How far into the files reading has come, for a progress bar."""
+
+    def add_bytes(self, size: int) -> None:
+        self.bytes += size
 
 
 def without_repeats(posts: Iterable[Post], counts: ReadCounts) -> Iterator[Post]:

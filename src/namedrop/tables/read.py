@@ -14,7 +14,7 @@ from namedrop.tables.decode import decode, split_lines
 from namedrop.tables.delimited import find_layout, read_lines, read_rows
 from namedrop.tables.json_values import JsonDocument, read_json_lines
 from namedrop.tables.record import Record
-from namedrop.tables.sources import CHUNK, Opened, Source, open_source
+from namedrop.tables.sources import CHUNK, OnRead, Opened, Source, open_source
 
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_MAGIC = b"PAR1\x15"
@@ -36,10 +36,15 @@ class Table(NamedTuple):
 
 @contextmanager
 def open_table(
-    source: Source, vocabulary: Vocabulary, *, encoding: str | None = None, sheet: str | None = None
+    source: Source,
+    vocabulary: Vocabulary,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    on_read: OnRead | None = None,
 ) -> Iterator[Table]:
     """The content decides the format. The suffix counts only where a line could be a row or plain text."""
-    with open_source(source) as opened:
+    with open_source(source, on_read) as opened:
         start = next(opened.chunks, b"")
         opened = opened._replace(chunks=chain([start], opened.chunks))
         if not start.startswith((*_WORKBOOK_MAGIC, _PARQUET_MAGIC)):

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -16,6 +16,9 @@ from namedrop.errors import NamedropError
 
 Source = str | os.PathLike[str] | BinaryIO
 """A file, a folder, `-` for standard input, or an open binary file."""
+
+OnRead = Callable[[int], object]
+"""Told the size of each piece of a file that is read, before any decompression."""
 
 CHUNK = 1 << 16
 
@@ -91,7 +94,7 @@ def name_of(source: Source) -> str:
 
 
 @contextmanager
-def open_source(source: Source) -> Iterator[Opened]:
+def open_source(source: Source, on_read: OnRead | None = None) -> Iterator[Opened]:
     name, on_disk = name_of(source), is_on_disk(source)
     with ExitStack() as stack:
         try:
@@ -102,7 +105,7 @@ def open_source(source: Source) -> Iterator[Opened]:
             else:
                 file = source
             live = not file.seekable()
-            stream: Any = io.BufferedReader(_Arriving(file), CHUNK)
+            stream: Any = io.BufferedReader(_Arriving(file, on_read), CHUNK)
             magic = stream.peek(_MAGIC_LENGTH)
         except OSError as error:
             raise NamedropError(f"{name} cannot be read ({error.strerror}): check the path and its rights") from error
@@ -116,8 +119,9 @@ def open_source(source: Source) -> Iterator[Opened]:
 class _Arriving(io.RawIOBase):
     """Gives what has arrived without waiting for more, and leaves the file open."""
 
-    def __init__(self, file: Any) -> None:
+    def __init__(self, file: Any, on_read: OnRead | None) -> None:
         self._read = getattr(file, "read1", file.read)
+        self._on_read = on_read
 
     def readable(self) -> bool:
         return True
@@ -125,6 +129,8 @@ class _Arriving(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._read(len(buffer))
         buffer[: len(data)] = data
+        if self._on_read:
+            self._on_read(len(data))
         return len(data)
 
 

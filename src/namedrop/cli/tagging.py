@@ -1,0 +1,82 @@
+"""What `tag` and `find` have in common."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from namedrop.cli import options
+from namedrop.run.cores import available_cores, without_overheads
+
+EXIT_UNREADABLE = 3
+
+EPILOG = "Exit status: 0 done; 1 failed; 2 wrong usage; 3 done, with some records set aside as unreadable."
+
+_OPTIONS = (
+    click.argument("sources", metavar="POSTS...", nargs=-1, type=click.Path(readable=False, allow_dash=True)),
+    click.option("--text", "texts", multiple=True, help="A post to read, in place of POSTS."),
+    options.catalog_option,
+    options.type_option,
+    click.option(
+        "-o",
+        "--output",
+        type=click.Path(path_type=Path, readable=False, allow_dash=True),
+        metavar="FILE",
+        help="A .jsonl, .json, .csv, .tsv, .xlsx, .parquet or .conll file to write. - is JSON Lines on stdout.",
+    ),
+    click.option("--resume", is_flag=True, help="Carry on where a run with this output stopped."),
+    click.option("--explain", is_flag=True, help="Show every catalog candidate, rejected ones too."),
+    options.threshold_option,
+    options.model_option,
+    click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="The cores to use.  [default: all]"),
+    options.posts_options,
+    click.option(
+        "--unreadable",
+        type=click.Path(path_type=Path, readable=False),
+        metavar="FILE",
+        help="Where to save malformed records.  [default: beside the output]",
+    ),
+    click.option("-q", "--quiet", is_flag=True, help="Show no progress bar and no closing summary."),
+)
+
+
+def tagging_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def run_tagging(
+    *, kind: str | None, model: str, threshold: float | None, explain: bool, jobs: int | None, **asked: Any
+) -> None:
+    if asked["output"] is not None and str(asked["output"]) == "-":
+        asked |= {"output": None, "highlight": False}
+    _check_usage(kind, explain, asked)
+    with without_overheads():
+        from namedrop.recognizer import Recognizer
+        from namedrop.run.execute import execute
+        from namedrop.run.request import Request
+
+        request = Request(model=model, jobs=jobs or available_cores(), **asked)
+
+        def load() -> Recognizer:
+            catalog = options.load_catalog(request.catalogs, kind)
+            return Recognizer(catalog, model=model, threshold=threshold, explain=explain)
+
+        if execute(request, load):
+            raise click.exceptions.Exit(EXIT_UNREADABLE)
+
+
+def _check_usage(kind: str | None, explain: bool, asked: dict[str, Any]) -> None:
+    output: Path | None = asked["output"]
+    if not asked["sources"] and not asked["texts"]:
+        raise click.UsageError('Give a file of posts, - for standard input, or --text "a post".')
+    if asked["sources"] and asked["texts"]:
+        raise click.UsageError("Give POSTS or --text, not both. Put quotes around a post that has spaces.")
+    if not asked["catalogs"] and (kind or not asked["tag"]):
+        raise click.UsageError(f"{'--type' if asked['tag'] else 'find'} needs a list of names: add --catalog FILE.")
+    if asked["resume"] and output is None:
+        raise click.UsageError("--resume needs the output of the run that stopped: add -o FILE.")
+    if explain and output is not None and output.name.lower().endswith((".conll", ".conll.gz")):
+        raise click.UsageError("CoNLL has no place for --explain: write .jsonl, .csv or .xlsx.")
