@@ -1,5 +1,6 @@
 """Training, and the trained folder behind a recognizer."""
 
+import json
 import pickle
 import subprocess
 import sys
@@ -7,8 +8,10 @@ from datetime import datetime
 from itertools import product
 
 import pytest
+from click.testing import CliRunner
 
 from namedrop import Catalog, Entry, NamedropError, Post, Recognizer
+from namedrop.cli import evaluate, find, train
 from namedrop.labels.example import Example, Judgement
 from namedrop.models.targetable.features import FEATURE_GROUPS, Describer
 from namedrop.models.targetable.hashtags import Lexicon
@@ -139,3 +142,20 @@ def test_vectors_have_phrases_and_ten_neighbours_in_order():
     assert len(near) == 10
     assert "new_york" not in dict(near)
     assert [cosine for _, cosine in near] == sorted(dict(near).values(), reverse=True)
+
+
+def test_the_command_trains_finds_and_evaluates(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    records = ({"text": each.text, "entities": [span._asdict() for span in each.spans]} for each in EXAMPLES)
+    (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, records)))
+    (tmp_path / "films.txt").write_text("\n".join(NAMES))
+
+    def run(command, *arguments):
+        result = CliRunner().invoke(command, [*arguments, "--catalog", "films.txt", "--type", "film"])
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    run(train.command, "labels.jsonl", "--engine", "targetable", "--features", "orthographic,ngram", "-o", "judge")
+    found = json.loads(run(find.command, "--text", "we watched heat again", "--model", "judge"))
+    assert [entity["text"] for entity in found["entities"]] == ["heat"]
+    assert run(evaluate.command, "labels.jsonl", "--model", "judge").split()[-3:] == ["100.0", "24", "24"]
