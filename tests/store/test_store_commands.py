@@ -50,6 +50,7 @@ def test_build_keeps_what_the_list_says():
         (["films.csv"], "exists"),
         (["films.csv", "-o", "films.csv"], "overwrite"),
         (["films.ndc", "-o", "films.csv"], "not a compiled catalog"),
+        (["films.csv", "-o", "new.csv"], "name it new.ndc"),
         (["films.csv", "-o", "nowhere/a.ndc"], "does not exist"),
         (["missing.ndc", "-o", "films.ndc"], "does not exist"),
         (["empty.txt", "-o", "films.ndc"], "no names"),

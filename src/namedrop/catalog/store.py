@@ -21,6 +21,8 @@ from namedrop.files import atomic_file
 LOCK_WAIT = 120.0
 """The seconds that a writer waits for another."""
 
+LIST_ENDINGS = tuple(".txt .csv .tsv .xlsx .xls .json .jsonl .ndjson .parquet .gz .bz2 .xz .zst".split())
+
 _ALWAYS_COMPACTED = 2_000
 """A larger index keeps its removed rows, unused, until they are half of it."""
 
@@ -32,8 +34,10 @@ def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None, **rea
     compiled = [_is_compiled(path) for path in given]
     if all(compiled):
         groups = [[path] for path in given]
+    elif any(compiled):
+        groups = _groups(given)
     else:  # lists alone share one index, since each further one slows matching
-        groups = _groups(given) if any(compiled) else [given]
+        groups = [given]
     catalog = _load_group(groups[0], kind, reading)
     for files in groups[1:]:
         catalog = joined(catalog, _load_group(files, kind, reading), files[0].stem)
@@ -111,6 +115,8 @@ def check_writable(path: Path) -> None:
                 f"{path} is not a compiled catalog, so it is left alone: "
                 f"make one with `namedrop catalog build {path} -o {path.with_suffix(SUFFIX)}`"
             )
+        if not _has_content(path) and path.suffix.lower() in LIST_ENDINGS:
+            raise NamedropError(f"a compiled catalog is not a {path.suffix} file: name it {path.with_suffix(SUFFIX)}")
 
 
 def _has_content(path: Path) -> bool:

@@ -57,13 +57,12 @@ def write_compiled(path: Path, stored: Stored) -> None:
     groups = [{"removed": np.array(sorted(stored.removed), np.int64)}, *(index.arrays() for index in stored.indexes)]
     shapes = [{name: (array.dtype.str, array.shape) for name, array in group.items()} for group in groups]
     header = orjson.dumps({"index_version": INDEX_VERSION, "arrays": shapes})
+    parts = [memoryview(_PREAMBLE.pack(_MAGIC, FORMAT_VERSION, len(header)) + header)]
+    parts += [array.ravel().view(np.uint8).data for group in groups for array in group.values()]
     checksum = 0
     with path.open("wb") as file:
-        for part in (
-            _PREAMBLE.pack(_MAGIC, FORMAT_VERSION, len(header)) + header,
-            *(np.ascontiguousarray(array).ravel().view(np.uint8).data for group in groups for array in group.values()),
-        ):
-            for piece in (part, bytes(-len(part) % _ALIGNMENT)):
+        for part in parts:
+            for piece in (part, memoryview(bytes(-len(part) % _ALIGNMENT))):
                 file.write(piece)
                 checksum = zlib.crc32(piece, checksum)
         file.write(_CHECKSUM.pack(checksum))

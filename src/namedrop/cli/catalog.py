@@ -24,7 +24,6 @@ _ELSEWHERE = {
     "fetch": "catalog_fetch:command",
     "suggest": "suggest:command",
 }
-_LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xls", ".json", ".jsonl", ".ndjson", ".parquet", ".ndc")
 _PACKED_ENDINGS = (".gz", ".bz2", ".xz", ".zst")
 _MOST_LISTED = 10
 
@@ -129,7 +128,12 @@ def add(
     An entry that the catalog has keeps its aliases, and whatever else is not given. An argument that ends like a
     list (.txt, .csv, .xlsx, .jsonl...) is a file.
     """
-    names = [name for name in given if not name.lower().endswith(_LIST_ENDINGS + _PACKED_ENDINGS)]
+    from namedrop.catalog.entry import Entry
+    from namedrop.catalog.store import LIST_ENDINGS, check_writable, editing, read_by_id
+    from namedrop.catalog.store_changes import merge_into
+    from namedrop.catalog.store_format import SUFFIX
+
+    names = [name for name in given if not name.lower().endswith((*LIST_ENDINGS, SUFFIX))]
     files += tuple(Path(name) for name in given if name not in names)
     if not names and not files:
         raise click.UsageError("Give the catalog, and then the names or files to add.")
@@ -137,10 +141,6 @@ def add(
         raise click.UsageError("--id, --alias and their like describe a NAME. A file has columns for them.")
     if (fields["id"] or fields["aliases"]) and len(names) > 1:
         raise click.UsageError("--id and --alias describe one name. Put quotes around a name that has spaces.")
-
-    from namedrop.catalog.entry import Entry
-    from namedrop.catalog.store import check_writable, editing, read_by_id
-    from namedrop.catalog.store_changes import merge_into
 
     check_writable(path)
     named = [Entry(name.strip(), type=kind or "", **fields) for name in names]
