@@ -1,14 +1,35 @@
 """Entities that have a fixed form: links, addresses, numbers, amounts, dates and times."""
 
+from namedrop.text.patterns.addresses import addresses_in
+from namedrop.text.patterns.triggers import TRIGGER_WORDS, find_number, read_triggers
 from namedrop.text.span import Span
-from namedrop.text.tokens import Tokens, is_link
+from namedrop.text.tokens import Tokens
 
 
 def find_addresses(tokens: Tokens) -> list[Span]:
     """URLs and email addresses, in order."""
-    return [Span(*tokens.span(at, at + 1), "URL") for at, word in enumerate(tokens.words) if is_link(word)]
+    return addresses_in(tokens.text)
 
 
 def find_patterns(tokens: Tokens) -> list[Span]:
-    """Spans of all the pattern types, in order and never overlapping."""
-    return find_addresses(tokens)
+    """Spans of all the pattern types, in order and never overlapping. A score is a rough probability."""
+    text = tokens.text
+    addresses = addresses_in(text) if "." in text else []
+    if addresses:
+        text = _blanked(text, addresses)
+    number = find_number(text)
+    words = TRIGGER_WORDS.intersection(tokens.words)
+    if number is None and not words:
+        return addresses
+    spans = read_triggers(text, number, words)
+    return sorted(addresses + spans) if addresses else spans
+
+
+def _blanked(text: str, spans: list[Span]) -> str:
+    """The text with a character that no pattern takes in place of each one in `spans`."""
+    parts: list[str] = []
+    done = 0
+    for start, end, _, _ in spans:
+        parts += text[done:start], "\0" * (end - start)
+        done = end
+    return "".join(parts) + text[done:]

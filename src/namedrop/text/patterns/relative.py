@@ -1,0 +1,135 @@
+"""Dates counted from the day of the post: "tomorrow", "next fri", "la semana pasada", "3 days ago"."""
+
+from namedrop.text.patterns.reading import LazyPattern, Leads, spelled_number_start
+from namedrop.text.patterns.times import read_time_word
+from namedrop.text.span import Span
+
+DAY_WORDS = """today todays 2day tomorrow tomorrows tommorow tommorrow tomorow tomoro tomoz tmrw tmr tmrrw tmw 2morrow
+    2moro 2morow 2mrw yesterday yday hoy ayer anteayer antier manana""".split()
+_ENGLISH_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+WEEKDAYS = [*_ENGLISH_WEEKDAYS, *(day + "s" for day in _ENGLISH_WEEKDAYS)]
+WEEKDAYS += "lunes martes miercoles jueves viernes sabado sabados domingo domingos".split()
+SHORT_WEEKDAYS = "mon tue tues wed weds thu thur thurs fri sat sun lun mie jue vie sab dom".split()
+PERIODS = "week weekend wknd month year summer winter spring fall autumn semana finde mes ano verano invierno".split()
+_SHORT_UNITS = "sec secs second seconds min mins minute minutes hr hrs hour hours segundos minuto minutos hora horas"
+_LONG_UNITS = (
+    "day days week weeks wks month months year years yr yrs decades dia dias semana semanas mes meses ano anos"
+)
+UNITS = dict.fromkeys(_SHORT_UNITS.split(), "TIME") | dict.fromkeys(_LONG_UNITS.split(), "DATE")
+
+_PART_OF_DAY = LazyPattern(
+    r" (?:night|nite|morning|afternoon|evening|(?:por|en|a) la (?:manana|tarde|noche)|noche"
+    r"|pasado|proximo|q(?:ue)? viene)\b"
+)
+_SPANISH_WHICH = LazyPattern(r" (?:pasad[oa]|proxim[oa]|q(?:ue)? (?:viene|entra))\b")
+_WHICH_DAY = Leads(
+    "next, last, this, every, this coming, this past, el, este, cada, el proximo, el pasado, este proximo, proximo, los"
+)
+_WHICH_PERIOD = Leads(
+    """next, last, this, this past, this coming, later this, earlier this, este, esta, el proximo, la proxima, proximo,
+    proxima, el pasado, la pasada, este fin de, el proximo fin de, el pasado fin de"""
+)
+_THE = Leads("el, la, el fin de")
+_WEEKEND = Leads("the, el, el fin de, fin de")
+_FURTHER = Leads("the day after, day after, the day before, day before, pasado, antes de")
+_NOT_A_DAY = Leads("usa, russia, india, no, santo, sto, placido, san, don, de tal, psychology")
+_MORNING = Leads("la, una, cada, las, buena, linda, bonita, media, toda, otra, el, del, un")
+_FINAL = Leads("my, your, his, her, our, their, its, the, mi, su")
+_ON = Leads("on, until, till, til, by")
+_WHEN = LazyPattern(
+    r"""\.?,? (?:night|nite|morning|afternoon|evening|\d\d?(?:st|nd|rd|th|/\d|:\d\d| ?[ap]m\b)
+    |(?:\d\d? (?:de )?)?(?:jan|ene|feb|mar|apr|abr|may|jun|jul|aug|ago|sep|oct|nov|dec|dic)[a-z]*
+    (?:\.? \d|(?<=\d ...)\b|(?<=\d de ...)\b))"""
+)
+_DAY_NUMBER = LazyPattern(
+    r" (?:the \d\d?(?:st|nd|rd|th)|\d\d?(?:st|nd|rd|th)|(?:3[01]|[12]?\d)(?= a las| ?[,.!]\B|\Z))\b"
+)
+_SUBJECT = LazyPattern(r" (?:is|was|has|down|there|here|in the|shining|tan|burn|prep|test|score)\b")
+
+_FEW = r"(?:\d{1,4}|an?|(?:a )?few|(?:a )?couple(?: of)?|several|many|un[ao]?s?|un par de|varios|varias|pocos|media)"
+_UNIT_AGO = LazyPattern(rf"(?<![\w.,#@])(?:({_FEW}) ?)?([a-z]+) \Z")
+_SINCE = LazyPattern(rf" (?:ya |casi |mas de |como )?(?:{_FEW} ?|([a-z]+) )??({'|'.join(UNITS)})\b")
+_FROM_NOW = LazyPattern(r"\d{1,3} ?([a-z]+)( from now\b)?")
+_WITHIN = Leads("in, en, dentro de")
+
+
+def read_day_word(text: str, plain: str, start: int, word: str) -> Span | None:
+    if word == "manana":
+        if _MORNING.length(plain, start):
+            return None
+        if morning := read_time_word(text, plain, start, word):
+            return morning
+    end = start + len(word)
+    if _NOT_A_DAY.length(plain, start) and (text[start].isupper() or word == "tomorrow"):
+        return None
+    if word == "hoy" and plain.startswith((" en dia", " por hoy"), end):
+        return None
+    part = _PART_OF_DAY.match(plain, end)
+    return Span(start - _FURTHER.length(plain, start), part.end() if part else end, "DATE", 0.92)
+
+
+def read_weekday(text: str, plain: str, start: int, word: str) -> Span | None:
+    end = start + len(word)
+    if word == "domingo" and _NOT_A_DAY.length(plain, start):
+        return None
+    lead = _WHICH_DAY.length(plain, start)
+    tail = _PART_OF_DAY.match(plain, end) or _DAY_NUMBER.match(plain, end)
+    if tail or lead:
+        return Span(start - lead, tail.end() if tail else end, "DATE", 0.95)
+    is_name = text[start:end] == "Domingo" and text[end : end + 2].istitle()
+    return Span(start, end, "DATE", 0.3 if is_name else 0.85)
+
+
+def read_short_weekday(text: str, plain: str, start: int, word: str) -> Span | None:
+    """Most of these are words too, so they need "next", "on" or the like before them, or a date or time after."""
+    end = start + len(word)
+    if _WHEN.match(plain, end) and not plain.endswith(("the ", "i "), 0, start):
+        return read_weekday(text, plain, start, word)
+    if word in ("lun", "mie", "jue", "vie", "sab", "dom"):
+        return None
+    if word in ("sun", "sat") and (
+        _SUBJECT.match(plain, end) or text[start:end] == "SAT" != text[start - 2 : end].upper()
+    ):
+        return None
+    if not plain.endswith(("el ", "los "), 0, start) and (lead := _WHICH_DAY.length(plain, start)):
+        is_sunshine = word == "sun" and plain.endswith("this ", 0, start) and text[start] == "s"
+        return Span(start - lead, end, "DATE", 0.3 if is_sunshine else 0.9)
+    if _ON.length(plain, start):
+        return Span(start, end, "DATE", 0.8)
+    return Span(start, end, "DATE", 0.7) if word in ("fri", "tues", "thurs", "thur", "weds") else None
+
+
+def read_period(_text: str, plain: str, start: int, word: str) -> Span | None:
+    end = start + len(word)
+    if lead := _WHICH_PERIOD.length(plain, start):
+        is_final = plain.startswith("last", start - lead) and _FINAL.length(plain, start - lead)
+        return Span(start - lead, end, "DATE", 0.3 if is_final else 0.9)
+    if which := _SPANISH_WHICH.match(plain, end):
+        return Span(start - _THE.length(plain, start), which.end(), "DATE", 0.92)
+    if word in ("weekend", "finde", "semana") and (lead := _WEEKEND.length(plain, start)):
+        return Span(start - lead, end, "DATE", 0.55)
+    return None
+
+
+def read_ago(_text: str, plain: str, start: int, word: str) -> Span | None:
+    found = _UNIT_AGO.ending_at(plain, start, 24)
+    if not found or not (kind := UNITS.get(found[2])):
+        return None
+    first = found.start() if found[1] else spelled_number_start(plain, found.start())
+    return Span(first, start + len(word), kind, 0.9)
+
+
+def read_hace(_text: str, plain: str, start: int, word: str) -> Span | None:
+    found = _SINCE.match(plain, start + len(word))
+    if not found or (found[1] and spelled_number_start(plain, found.start(2)) == found.start(2)):
+        return None
+    return Span(start, found.end(), UNITS[found[2]], 0.9)
+
+
+def read_from_now(_text: str, plain: str, start: int, _unit: str) -> Span | None:
+    """ "in 3 days", "dentro de 2 horas". A length of time alone is no date."""
+    lead = _WITHIN.length(plain, start)
+    found = _FROM_NOW.match(plain, start)
+    if not found or not (lead or found[2]) or not (kind := UNITS.get(found[1])):
+        return None
+    return Span(start - lead, found.end(), kind, 0.55)

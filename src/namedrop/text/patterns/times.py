@@ -1,0 +1,121 @@
+"""Times of day."""
+
+from namedrop.text.patterns.reading import LazyPattern, Leads, spelled_number_start
+from namedrop.text.span import Span
+
+CLOCK_UNITS = "am pm a p h hs hr hrs horas uhr o oclock ish in la est edt et pst pdt pt cst gmt utc bst cet".split()
+HOURS_IN_SPANISH = "una dos tres cuatro cinco seis siete ocho nueve diez once doce".split()
+
+_HOUR = r"(?:2[0-4]|[01]?\d)"
+_MINUTES = r"(?:[:.h][0-5]\d(?::[0-5]\d)?)"
+_PART_OF_DAY = (
+    r"(?: in the (?:morning|afternoon|evening)| at night| de la (?:manana|tarde|noche|madrugada)| del mediodia)"
+)
+_CLOCK = LazyPattern(
+    rf"""(?:{_HOUR}{_MINUTES}?(?: ?[ap]m)?(?: ?- ?| to )(?=\d\d?(?::\d\d|(?:\.\d\d)? ?[ap]\.?m\b)))?
+    (?P<hour>{_HOUR})(?P<minutes>{_MINUTES}|[0-5]\d(?= ?[ap]m\b))?
+    (?:
+        (?P<sure> ?[ap](?:\. ?m\.|\.?m\b)| ?o'? ?clock\b| ?uhr\b)
+        |(?P<hours> ?(?:h|hs|hrs?|horas)\b)
+        |(?P<loose>[ap]| ?-?ish)?(?![\w%$°]|[.,:/'-]\d)
+    )
+    (?P<past> y (?:media|cuarto)| menos cuarto| en punto)?(?P<part>{_PART_OF_DAY}\b)?
+    (?P<zone> ?(?:[ecmp][sd]t|[ecp]t|gmt|utc|bst|ces?t|ist|aest)\b)?"""
+)
+_SPELLED_TAIL = LazyPattern(rf"(?: y (?:media|cuarto)| menos cuarto| en punto)?{_PART_OF_DAY}?\b")
+_AT_SPANISH = Leads("a las, a la, alas, desde las, hasta las, sobre las, son las, eran las, de las, para las, es la")
+_AT_ENGLISH = Leads("at, until, till, til, half past, quarter past, quarter to")
+_NEAR = Leads("at, until, till, til, by, from, around, before, after, it's, its, las, um")
+_NO_CLOCK = Leads(
+    """john, luke, matthew, mark, psalm, psalms, proverbs, romans, genesis, isaiah, corinthians, philippians, jeremiah,
+    james, acts, hebrews, ephesians, peter, juan, lucas, mateo, marcos, salmo, salmos, proverbios, romanos, isaias,
+    ratio, scale, escala, odds, won, lost, score, minute, minuto, min, ran, in, with, pace"""
+)
+_NOT_AN_HOUR = Leads("look, looking, looked, rated, ranked, debuts, debuted, peaked, tied, batting, stands, priced")
+_CLAUSE_ENDS = LazyPattern(
+    r""" ?(?:[^\w '"-]|\Z)|\s(?:to(?:day|night|morrow)|tmrw?|on|and|but|so|then|for|with|to|in|at|this|next
+    |sharp|if|i|lol|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"""
+)
+_COUNTED = LazyPattern(
+    r" (?!(?:nos|les|los|las|mas|pues|es|tienes|vamos|[a-z]+mos)\b)(?:[a-z]+s|mil|veces|de (?:ellas|las))\b"
+)
+_NO_MERIDIEM = LazyPattern(r" am (?:i|not|so|going)\b")
+_CLOCK_ABROAD = LazyPattern(r"\d\d?[時点點시](?![間间])(?: ?\d\d?[分분]|半)?")
+
+_WITH_PART_OF_DAY = Leads("this, last, esta, este")
+_NAMED = {"noon": 0.85, "midnight": 0.75, "midday": 0.8, "mediodia": 0.85, "medianoche": 0.8, "anoche": 0.95}
+_NAMED |= dict.fromkeys("tonight tonite 2nite 2night tonights anteanoche antenoche".split(), 0.9)
+TIME_WORDS = [*_NAMED, *"morning afternoon evening night nite tarde noche madrugada".split()]
+
+
+def read_clock(_text: str, plain: str, start: int, _unit: str) -> Span | None:
+    """ "8pm", "19:30 hrs", "3-5pm EST", and a bare hour after "at" or "a las"."""
+    found = _CLOCK.match(plain, start)
+    if not found:
+        return None
+    hour, minutes, end = int(found["hour"]), found["minutes"], found.end()
+    if found["sure"]:
+        return None if _NO_MERIDIEM.match(plain, found.start("sure")) else Span(start, end, "TIME", 0.97)
+    if found["part"] or (found["zone"] and (minutes or len(found["zone"]) > 3)):
+        return Span(start - (0 if minutes else _AT_SPANISH.length(plain, start)), end, "TIME", 0.93)
+    if minutes or found["hours"] or found["loose"]:
+        score = _marked_score(plain, start, end, hour, minutes or "", found["hours"] or "")
+        return Span(start, end, "TIME", score) if score else None
+    if lead := _AT_SPANISH.length(plain, start):
+        is_count = _COUNTED.match(plain, end) or (hour != 1 and plain.endswith(" la ", 0, start))
+        return None if is_count else Span(start - lead, end, "TIME", 0.9 if plain[start - lead] == "a" else 0.65)
+    lead = _AT_ENGLISH.length(plain, start)
+    if lead and 1 <= hour <= 12 and not _NOT_AN_HOUR.length(plain, start - lead):
+        return Span(start - lead, end, "TIME", 0.7 if _CLAUSE_ENDS.match(plain, end) else 0.15)
+    return None
+
+
+def _marked_score(plain: str, start: int, end: int, hour: int, minutes: str, hours: str) -> float:
+    """For forms that may also be a length of time, a decimal, a verse or a ratio."""
+    if minutes and (hours or minutes[0] == "h"):
+        return 0.9 if minutes[0] != "." or len(hours) != 6 or hour > 5 else 0.5
+    if minutes.startswith(":"):
+        if _NO_CLOCK.length(plain, start) or plain.startswith((" left", " remaining", " min", " to go"), end):
+            return 0
+        return 0.95 if _NEAR.length(plain, start) else 0.7
+    if _AT_SPANISH.length(plain, start):
+        return 0.9 if hour < 24 else 0.3
+    if hours:
+        return 0.5 if 13 <= hour <= 23 and hours in ("h", "hs", " hs") and not _NO_CLOCK.length(plain, start) else 0
+    if plain.endswith("ish", 0, end):
+        return 0.7 if _NEAR.length(plain, start) else 0
+    return 0.55 if _AT_ENGLISH.length(plain, start) and minutes[-1:] in ("", "0", "5") else 0
+
+
+def read_clock_abroad(text: str, start: int) -> Span | None:
+    found = _CLOCK_ABROAD.match(text, start)
+    if not found:
+        return None
+    # 点 also counts points.
+    return Span(start, found.end(), "TIME", 0.3 if found[0][-1] in "点點" else 0.85)
+
+
+def read_spelled_hour(_text: str, plain: str, start: int, word: str) -> Span | None:
+    """ "a las cinco y media", "five o'clock"."""
+    end = start + len(word)
+    if word in ("clock", "oclock"):
+        unit = start - 2 * (word == "clock")
+        first = spelled_number_start(plain, unit) if plain.startswith(("o'", "oc"), unit) else unit
+        return Span(first, end, "TIME", 0.95) if first < unit else None
+    lead = _AT_SPANISH.length(plain, start)
+    if not lead or not (tail := _SPELLED_TAIL.match(plain, end)):
+        return None
+    if tail[0]:
+        return Span(start - lead, tail.end(), "TIME", 0.95)
+    is_time = plain.startswith(("a l", "son ", "hasta "), start - lead) and not _COUNTED.match(plain, end)
+    return Span(start - lead, end, "TIME", 0.5 if word == "dos" else 0.75) if is_time else None
+
+
+def read_time_word(_text: str, plain: str, start: int, word: str) -> Span | None:
+    """ "tonight", "noon", "this morning", "esta noche"."""
+    if score := _NAMED.get(word):
+        return Span(start, start + len(word), "TIME", score)
+    lead = _WITH_PART_OF_DAY.length(plain, start)
+    if not lead or plain.endswith(("the last ", "my last ", "our last "), 0, start):
+        return None
+    return Span(start - lead, start + len(word), "TIME", 0.9)

@@ -1,0 +1,134 @@
+"""Hand each number and each trigger word in a post to the readers that may know it."""
+
+import re
+from collections.abc import Iterable
+
+from namedrop.text.patterns import amounts, dates, relative, times
+from namedrop.text.patterns.phones import read_phone
+from namedrop.text.patterns.reading import Reader, plain_form
+from namedrop.text.span import Span
+
+_BY_WORD: dict[str, Reader] = {
+    word: reader
+    for reader, words in (
+        (amounts.read_spelled_money, amounts.CURRENCY_NAMES.split()),
+        (amounts.read_spelled_percent, ["percent", "porciento", "cent", "ciento"]),
+        (dates.read_month, dates.MONTHS),
+        (relative.read_day_word, relative.DAY_WORDS),
+        (relative.read_weekday, relative.WEEKDAYS),
+        (relative.read_short_weekday, relative.SHORT_WEEKDAYS),
+        (relative.read_period, relative.PERIODS),
+        (relative.read_ago, ["ago"]),
+        (relative.read_hace, ["hace"]),
+        (times.read_time_word, times.TIME_WORDS),
+        (times.read_spelled_hour, [*times.HOURS_IN_SPANISH, "clock", "oclock"]),
+    )
+    for word in words
+}
+_ACCENTED = "mañana miércoles mié sábado sábados sáb año mediodía dólar dólares céntimos".split()
+TRIGGER_WORDS = frozenset(form for word in (*_BY_WORD, *_ACCENTED) for form in (word, word.capitalize(), word.upper()))
+
+_BY_UNIT: dict[str, list[Reader]] = {}
+"""By the word or sign after a number."""
+for _reader, _units in (
+    (amounts.read_money, [*amounts.CURRENCIES, *amounts.SCALES]),
+    (amounts.read_percent, "% percent per pct por porciento x prozent pour pourcent".split()),
+    (dates.read_day_and_month, dates.MONTHS_AFTER_A_DAY),
+    (dates.read_decade, ["s", "'"]),
+    (times.read_clock, times.CLOCK_UNITS),
+    (relative.read_from_now, relative.UNITS),
+):
+    for _unit in _units:
+        _BY_UNIT.setdefault(_unit, []).append(_reader)
+
+# A digit that starts a word, or follows a currency's code. The digit comes first because that scans fastest.
+find_number = re.compile(r"\d(?:(?<![\dA-Za-zÀ-ÿ_#＃].)|(?<=\b(?:Rs|RM|Rp|Bs).)|(?<=\b(?:USD|EUR|GBP|INR).))").search
+_match_number = re.compile(r"(\d+(?:[.,:/-]\d+)*+)(st|nd|rd|th|e?ro|o\b|°)?(?: (?:of|de|d) |[ /-]?)([a-z]+|.?)").match
+_BEFORE_AN_HOUR = frozenset(["at ", "as ", "la ", "il ", "ll ", "st ", "to "])
+_ORDINALS = ("st", "nd", "rd", "th")
+_BETWEEN_DAY_AND_DATE = (" ", ", ", ". ", "., ")
+_DAY_NAMES = (*relative.WEEKDAYS, *relative.SHORT_WEEKDAYS, "hoy", "manana", "ayer")
+
+
+def read_triggers(text: str, number: re.Match[str] | None, words: Iterable[str]) -> list[Span]:
+    """The spans, in order and apart, at the text's numbers from `number` on, and at each of `words`."""
+    plain = plain_form(text)
+    spans = []
+    while number:
+        start = number.start()
+        parts = _match_number(plain, start)
+        end = parts.end(1) if parts else start + 1
+        if parts and (span := _read_number(text, plain, start, *parts.groups())):
+            spans.append(span)
+            end = max(end, span.end)
+        number = find_number(text, end)
+    for written in words:
+        start = text.find(written)
+        while start >= 0:
+            end = start + len(written)
+            before = plain[start - 1 : start]
+            if not (before.isalnum() or plain[end : end + 1].isalnum() or before in ("#", "@", "_")):
+                word = plain[start:end]
+                if span := _BY_WORD[word](text, plain, start, word):
+                    spans.append(span)
+            start = text.find(written, end)
+    return _apart(plain, spans) if len(spans) > 1 else spans
+
+
+def _read_number(text: str, plain: str, start: int, figures: str, ordinal: str | None, unit: str) -> Span | None:
+    before = plain[start - 3 : start] if start > 2 else plain[:start].rjust(3)
+    if before[2] == "@":  # a handle, unless it is "@8pm"
+        return times.read_clock(text, plain, start, unit) if unit in ("am", "pm") or ":" in figures else None
+    may_follow_sign = "$" in before or before in amounts.CODE_ENDINGS or "s/" in before
+    if may_follow_sign and (span := amounts.read_signed_money(text, plain, start)):
+        return span
+    is_grouped = unit.isdigit() or unit in ("(", ")")
+    if is_grouped and (span := amounts.read_money(text, plain, start, unit)):
+        return span
+    for reader in _BY_UNIT.get(unit, ()):
+        if span := reader(text, plain, start, unit):
+            return span
+    if ordinal in _ORDINALS:
+        return dates.read_ordinal(plain, start)
+    if unit in ("?", "z") and (
+        span := dates.read_date_abroad(text, start)
+        or times.read_clock_abroad(text, start)
+        or amounts.read_money_abroad(text, start)
+    ):
+        return span
+    size = len(figures)
+    if (size > 6 or is_grouped or figures.startswith("1-8")) and (span := read_phone(text, plain, start)):
+        return span
+    if size > 2 and not figures.isdigit() and (span := dates.read_figures(plain, start)):
+        return span
+    if size > 3 and figures[:4].isdigit():
+        return dates.read_year(plain, start)
+    if ":" in figures or before in _BEFORE_AN_HOUR or unit == "to" or (size < 3 and unit == "-"):
+        return times.read_clock(text, plain, start, unit)
+    return None
+
+
+def _apart(plain: str, spans: list[Span]) -> list[Span]:
+    """Dates that overlap become one, as do a weekday and its date. Otherwise the likelier span stays."""
+    spans.sort()
+    kept = [spans[0]]
+    for span in spans[1:]:
+        last = kept[-1]
+        overlaps = span.start < last.end
+        if last.type == span.type and (overlaps or (span.type == "DATE" and _is_day_of(plain, last, span))):
+            kept[-1] = Span(last.start, max(last.end, span.end), last.type, max(last.score, span.score))
+        elif not overlaps:
+            kept.append(span)
+        elif span.score > last.score and span.end > last.end:
+            kept[-1] = span
+    return kept
+
+
+def _is_day_of(plain: str, day: Span, date: Span) -> bool:
+    """As in "Monday, March 5" and "hoy lunes", but not "Monday, Tuesday"."""
+    if date.start - day.end > 3 or plain[day.end : date.start] not in _BETWEEN_DAY_AND_DATE:
+        return False
+    if plain.endswith(("hoy", "manana", "ayer"), 0, day.end) and date.start == day.end + 1:
+        return True
+    has_figures = any(map(str.isdigit, plain[date.start : date.end]))
+    return has_figures and plain.endswith(_DAY_NAMES, 0, day.end) and not plain.startswith(_DAY_NAMES, date.start)
