@@ -46,15 +46,15 @@ _FULL = LazyPattern(
     |(?P<month>1[0-2]|0[1-9])/(?:19|20)\d\d)(?![\w%$]|[.,:/-]\d)"""
 )
 _ON = Leads(
-    """on, until, till, thru, due, since, starting, el, del, al, hasta, desde, dia, hoy, manana, today, tomorrow, monday,
-    tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, tues, wed, thu, thurs, fri, sat, sun, lunes,
-    martes, miercoles, jueves, viernes, sabado, domingo"""
+    """on, until, till, thru, due, since, starting, el, del, al, hasta, desde, dia, hoy, manana, today, tomorrow,
+    monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, tues, wed, thu, thurs, fri, sat, sun,
+    lunes, martes, miercoles, jueves, viernes, sabado, domingo"""
 )
 _NO_DATE = Leads("version, ver, update, ios, android, build, patch, firmware, rated, rating, score, record, went")
 _YEARS = LazyPattern(r"(?:1[5-9]|20)\d\d(?:[/-](?:19|20)?\d\d)?(?![\w%$]|[.,:/-]\d)")
 _QUANTITY = LazyPattern(
-    r" ?(?:\+|(?:people|followers|words|miles|points|times|years|calories|km|kg|mg|rpm|likes|views|tweets|votes|personas"
-    r"|seguidores|puntos|veces|anos|metros|palabras)\b)"
+    r" ?(?:\+|(?:people|followers|words|miles|points|times|years|calories|km|kg|mg|rpm|likes|views|tweets|votes"
+    r"|personas|seguidores|puntos|veces|anos|metros|palabras)\b)"
 )
 _DECADE = LazyPattern(r"(?:19|20)?\d0'?s\b")
 _DECADE_LEAD = Leads("the, los, early, late, mid, the early, the late, los anos")
