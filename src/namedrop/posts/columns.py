@@ -55,7 +55,11 @@ class NoSuchColumn(Unreadable):
 
 
 def has_text_column(columns: Sequence[str]) -> bool:
-    return any(column_key(column) != "title" for column in _TEXT.matches(columns))
+    return bool(_TEXT.matches(columns))
+
+
+def has_id_column(columns: Sequence[str]) -> bool:
+    return bool(_ID.matches(columns))
 
 
 class PostColumns:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from namedrop.errors import NamedropError
 from namedrop.posts import results
-from namedrop.posts.columns import Chosen, NoSuchColumn, PostColumns, has_text_column, lift_nested
+from namedrop.posts.columns import Chosen, NoSuchColumn, PostColumns, has_id_column, has_text_column, lift_nested
 from namedrop.posts.filters import ReadCounts
 from namedrop.posts.platforms import platform_reader, read_with, x
 from namedrop.posts.post import MAX_POST_LENGTH, Post
@@ -148,7 +148,7 @@ class PostFile:
                 return lambda record, position: _numbered(read_with(platform, record), position)
             if isinstance(sample.get("tweet"), dict):
                 return lambda record, _: _Page([record["tweet"]], self._from_value)
-        if chosen_text or has_text_column(columns):
+        if chosen_text or (has_text_column(columns) and not _wraps_posts(sample)):
             try:
                 return self._by_columns(columns)
             except NoSuchColumn:
@@ -208,6 +208,13 @@ class PostFile:
             return {}
         with self._open(path.with_name(x.NOTES_FILE)) as table:
             return dict(filter(None, (x.archived_note(value) for _, value, _ in table.records)))
+
+
+def _wraps_posts(record: dict[str, Any]) -> bool:
+    """An API's answer may have a `message` or a `title` of its own, but it has no id as a post with replies has."""
+    first = next(iter(wrapped_records(record) or ()), None)
+    holds_posts = isinstance(first, dict) and (has_text_column(list(first)) or platform_reader(first) is not None)
+    return holds_posts and "text" not in record and not has_id_column(list(record))
 
 
 class _UnsettledDate(Exception):

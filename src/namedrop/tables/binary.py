@@ -44,7 +44,7 @@ def _check_package(path: Path, name: str) -> None:
 def _read_sheets(book: Any, titles: list[str], name: str, vocabulary: Vocabulary) -> Iterator[Record]:
     sheets = []
     for title in titles:
-        cells = book.get_sheet_by_name(title)
+        cells = book.get_sheet_by_name(title, load_merged_cells=False)
         if cells.start is not None:
             rows = cells.iter_rows()
             head = list(islice(rows, HEADER_SEARCH_ROWS))

@@ -114,4 +114,4 @@ def _parse_day(text: str, order: DateOrder | None) -> datetime:
     first, second = (parse(text, default=default, dayfirst=day_first, ignoretz=True) for default in _DEFAULTS)
     if first != second:
         raise ValueError(text)
-    return first.replace(tzinfo=UTC)
+    return datetime.combine(first, first.time(), UTC)

@@ -2,16 +2,19 @@
 
 import codecs
 import io
+import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from namedrop.errors import NamedropError
 from namedrop.tables.record import CUT, DAMAGE, MAX_RECORD_LENGTH
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+_ENCODINGS = ["utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 """What Windows and Excel save. Given more to choose from, a guess on a short sample is more often wrong."""
 
 _KEPT_OF_LONG_LINE = 1000
+
+_log = logging.getLogger("namedrop")
 
 
 def _mark_damage(error: UnicodeError) -> tuple[str, int]:
@@ -49,9 +52,13 @@ def _encoding_of(sample: bytes, name: str) -> str:
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1).best()
+    end = sample.rfind(b"\n") + 1  # a chunk may stop inside a character, and UTF-16 has two bytes to a line end
+    whole_lines = sample[: end + (end % 2 if b"\0" in sample else 0)]
+    match = from_bytes(sample if whole_lines.isascii() else whole_lines, cp_isolation=_ENCODINGS, threshold=1).best()
     if match is None:
         raise NamedropError(f"{name} is not text in a usual encoding: save it as UTF-8, or pass --encoding")
+    if not match.bom:
+        _log.warning("%s is not UTF-8, and is read as %s: if that garbles it, save it as UTF-8", name, match.encoding)
     return match.encoding
 
 

@@ -16,6 +16,8 @@ _NO_DELIMITER = "\x1f"
 _BARE_HEADERS = {"name", "title", "text"}
 _COLUMN_NAME = re.compile(r"[^\s!]{0,80}( [^\s!]{1,30}){0,5}")
 _SPARE_REREADS = 100_000
+_FENCE = "```"
+"""Ends a table that was copied from a chat or a README."""
 
 
 class Layout(NamedTuple):
@@ -93,6 +95,7 @@ def read_rows(lines: Iterator[str], layout: Layout) -> Iterator[Record]:
     """A short row lacks its last keys."""
     delimiter, columns, number, padded, quoted = layout
     width, blank = len(columns), delimiter + ' \t\xa0"'
+    repeated_header = columns if width > 1 else None  # as in files that were joined
     lines = islice(lines, number, None)
     quotes = _QuotedRows(lines, layout)
     returned = quotes.returned
@@ -112,7 +115,7 @@ def read_rows(lines: Iterator[str], layout: Layout) -> Iterator[Record]:
             yield first, damage_in(raw), raw
         elif len(cells) > width and "".join(cells[width:]).strip():
             yield first, Unreadable(f"it has {len(cells)} fields under a header of {width} (a quote missing?)"), raw
-        elif raw.strip(blank) and cells != columns:  # joined files repeat their header
+        elif raw.strip(blank) and cells != repeated_header and raw != _FENCE:
             yield first, dict(zip(columns, cells)), raw  # noqa: B905
 
 

@@ -181,6 +181,10 @@ class JsonDocument:
         """Where a malformed value ends, or 0 if that cannot be told yet."""
         if self._buffer[self._at : self._at + 1] not in ("{", "["):
             return self._buffer.find("\n", self._at) + 1
+        line_end = self._buffer.find("\n", self._at)
+        if self._buffer.startswith('{"', self._at) and self._buffer.startswith('\n{"', line_end):
+            # One object a line, with lines too long to have shown it at the start.
+            return line_end - (self._buffer[line_end - 1] == ",")
         depth = 0
         for token in _STRING_OR_BRACKET.finditer(self._buffer, self._at):
             depth += (token[0] in "{[") - (token[0] in "}]")

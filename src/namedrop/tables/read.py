@@ -1,7 +1,6 @@
 """Tell a file's format, and read its records."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -78,6 +77,8 @@ def _on_disk(opened: Opened) -> Iterator[Path]:
     if opened.path is not None:
         yield opened.path
         return
+    import tempfile
+
     with tempfile.TemporaryDirectory(prefix="namedrop-") as folder:
         path = Path(folder, "table")
         with path.open("wb") as file:

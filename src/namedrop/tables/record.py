@@ -1,9 +1,8 @@
 """What every format yields, its limits, and what becomes of a record that cannot be read."""
 
+import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
-
-import orjson
 
 from namedrop.errors import NamedropError
 
@@ -51,7 +50,7 @@ def damage_in(raw: str) -> Unreadable:
 def set_aside(file: str, record: Record, fault: Unreadable, on_bad: OnBad | None) -> None:
     line, value, raw = record
     if raw is None:
-        raw = orjson.dumps(value, default=str).decode()
+        raw = json.dumps(value, default=str, ensure_ascii=False)
     bad = BadRecord(file, line, str(fault), raw.replace(CUT, "...").replace(DAMAGE, ""))
     if on_bad is None:
         raise NamedropError(f"{bad}: mend or remove that record")

@@ -1,5 +1,5 @@
 """Entries from the files in which people keep lists of names."""
 
-from namedrop.catalog.sources.read import read_entries
+from namedrop.catalog.sources.read import catalog_groups, read_entries
 
-__all__ = ["read_entries"]
+__all__ = ["catalog_groups", "read_entries"]

@@ -1,6 +1,7 @@
 """Entries in a table."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -48,6 +49,7 @@ _WIKIDATA_ITEM = re.compile(r"<?https?://www\.wikidata\.org/(?:entity|wiki)/(Q\d
 _LANGUAGE_TAG = re.compile(r'"(.*)"@[a-z][\w-]*')
 _FOUR_DIGIT_YEAR = re.compile(r"(?<![\d.])(1[0-9]|20)\d\d(?!\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([,'\s])\d{3})(?:\1\d{3})*(?:[.,]\d+)?|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
+_DECIMAL_COMMA = re.compile(r"[\d.]+,\d\d?|\d+(?:\.\d{3}){2,}")
 _QUOTED_ITEM = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'""")
 _NO_VALUE = {"\\N", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"}
 """Only in a column that may be empty. A name is always a name."""
@@ -64,11 +66,13 @@ def _label_column(columns: Sequence[str]) -> str | None:
 
 
 class EntryColumns:
-    """Which column is which, for the records that have the columns of `sample`."""
+    """Which column is which, for the records that have these columns."""
 
-    def __init__(self, sample: dict[str, Any], kind: str, name_column: str | None) -> None:
-        columns = list(sample)
-        items = [column for column in columns if _WIKIDATA_ITEM.fullmatch(cell_text(sample[column]))]
+    def __init__(self, columns: list[str], sample: list[dict[Any, Any]], kind: str, name_column: str | None) -> None:
+        def shows(column: str | None, pattern: re.Pattern[str]) -> bool:
+            return any(type(cell := row.get(column)) is str and pattern.fullmatch(cell) for row in sample)
+
+        items = [column for column in columns if shows(column, _WIKIDATA_ITEM)]
         self._kind = kind
         self._name = _name_column(columns, name_column, items, kind)
         rest = [column for column in columns if column != self._name]
@@ -78,6 +82,9 @@ class EntryColumns:
         rest = [column for column in rest if column != self._id]
         self._type = _TYPE.first(column for column in rest if column not in items)
         self._year, self._popularity = _YEAR.first(rest), _POPULARITY.first(rest)
+        # Whether 40.000 is forty or forty thousand, the column's other values show, or else its name.
+        is_count = column_key(self._popularity or "popularity") != "popularity"
+        self._has_thousands_points = is_count or shows(self._popularity, _DECIMAL_COMMA)
         self._require, self._exclude = _REQUIRE.first(rest), _EXCLUDE.first(rest)
         self._aliases = _ALIASES.matches(rest) + [column for column in rest if column == f"{subject}AltLabel"]
         self._other_names = _OTHER_NAME.matches(rest)
@@ -115,7 +122,10 @@ class EntryColumns:
             year = stated_year
             if len(cell_text(cells[self._year])) <= 6:  # a whole date says more than its year, so it is kept
                 del cells[self._year]
-        if self._popularity and (popularity := _number(cells.get(self._popularity))) is not None:
+        if (
+            self._popularity
+            and (popularity := _number(cells.get(self._popularity), self._has_thousands_points)) is not None
+        ):
             del cells[self._popularity]
         for column in self._aliases:
             aliases += _items(cells.pop(column, None), name)
@@ -157,7 +167,7 @@ def _name_column(columns: list[str], chosen: str | None, items: list[str], kind:
         found = found or next((column for column in columns if column.endswith("Label")), None)
     if found is None:
         cause = f"there is no column {chosen!r}" if chosen else "no column has a usual name for the names"
-        raise NoNameColumn(f"{cause}: call it 'name' or 'title' (the columns are {listed(columns)})")
+        raise NoNameColumn(f"{cause}: head it 'name' or 'title' (the header is {listed(columns)})")
     return found
 
 
@@ -190,7 +200,7 @@ def _year_in(text: str) -> int | None:
         return int(float(text)) or None
     if found := _FOUR_DIGIT_YEAR.search(text):
         return int(found[0])
-    if (number := _number(text)) is not None and 1000 <= number < 2200 and number.is_integer():
+    if (number := _number(text, True)) is not None and 1000 <= number < 2200 and number.is_integer():
         return int(number)
     try:
         time = parse_time(text, "dmy")  # the year is the same in either order
@@ -199,13 +209,15 @@ def _year_in(text: str) -> int | None:
     return time.year if time else None
 
 
-def _number(value: Any) -> float | None:
+def _number(value: Any, has_thousands_points: bool) -> float | None:
     try:
+        if has_thousands_points and type(value) is str and "." in value and _THOUSANDS.fullmatch(value):
+            raise ValueError(value)
         return float(value)
     except (TypeError, OverflowError):
         return None
     except ValueError:
-        text = value.strip()
+        text = unicodedata.normalize("NFKC", value).strip()
     if grouped := _THOUSANDS.fullmatch(text):
         text = text.replace(grouped[1] or ".", "")
     try:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
 from namedrop.tables.sources import Source, list_files, name_of
 
 _MAX_SHAPES = 512
+_SAMPLE_ROWS = 200
 
 _MOVIELENS_LINE = re.compile(r"(\d+)(?:::(.{1,500})::([^:]*)|\|([^|]+)\|.*(?:\|[01]){19})$")
 """Its older files have no header: movies.dat and u.item."""
@@ -70,12 +71,10 @@ class _CatalogFile:
         name, columns, records = self._table
         if columns is None:
             return self._entries(records, self._from_value)
-        first = next(records, None)
-        if first is None:
-            return iter(())
-        sample = dict.fromkeys(columns) | (first[1] if isinstance(first[1], dict) else {})
+        head = list(islice(records, _SAMPLE_ROWS))
         try:
-            return self._entries(chain([first], records), self._reader_for(sample))
+            reader = self._reader_for(columns, [row for _, row, _ in head if isinstance(row, dict)])
+            return self._entries(chain(head, records), reader)
         except NoNameColumn as fault:
             raise NamedropError(f"{name}: {fault}") from None
 
@@ -111,7 +110,7 @@ class _CatalogFile:
                 return items
             if len(self._readers) >= _MAX_SHAPES:
                 self._readers.clear()
-            reader = self._readers[shape] = self._reader_for(value)
+            reader = self._readers[shape] = self._reader_for(list(value), [value])
         return reader(value)
 
     def _records_in(self, value: dict[str, Any]) -> list[Any] | None:
@@ -119,9 +118,9 @@ class _CatalogFile:
         is_entry = self._name_column in value or has_name_column([key for key in value if type(value[key]) is not list])
         return wrapped_records(value, by_name_only=is_entry)
 
-    def _reader_for(self, sample: dict[str, Any]) -> _Reader:
-        imdb_reader = None if self._name_column else self._imdb.reader_for(list(sample))
-        return imdb_reader or EntryColumns(sample, self._kind, self._name_column).entry
+    def _reader_for(self, columns: list[str], sample: list[dict[str, Any]]) -> _Reader:
+        imdb_reader = None if self._name_column else self._imdb.reader_for(columns)
+        return imdb_reader or EntryColumns(columns, sample, self._kind, self._name_column).entry
 
 
 def _without_bindings(row: dict[str, Any]) -> dict[str, Any]:

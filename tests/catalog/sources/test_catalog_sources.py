@@ -1,0 +1,207 @@
+import gzip
+import io
+import json
+from datetime import date
+
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from namedrop import Catalog, Entry, NamedropError
+from namedrop.catalog.sources import catalog_groups, read_entries
+
+ITEM = "http://www.wikidata.org/entity/"
+
+
+def read(content, name="list.csv", **options):
+    file = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    file.name = name
+    return list(read_entries(file, **options))
+
+
+def names(*arguments, **options):
+    return [entry.name for entry in read(*arguments, **options)]
+
+
+ODD = ["1917", "NA", "None", "007", "null", "I, Tonya", "#Alive", "[REC]", '"Crocodile" Dundee', "(500) Days of Summer",
+       "Some Girl(s)", "Blade Runner 2049", "Title", "Total"]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "\n".join(ODD)),
+        ("a.csv", "\n".join(ODD)),
+        ("a.csv", "Title\n" + "\n".join(ODD)),
+        ("a.csv", "My films\n\ntitle\n" + "\n".join(ODD)),
+        ("a.tsv", "title\tyear\n" + "".join(f"{name}\t\n" for name in ODD)),
+        ("a.json", json.dumps(ODD)),
+        ("a.json", json.dumps({"films": ODD})),
+        ("a.json", json.dumps([{"Game": 1917 if name == "1917" else name} for name in ODD])),
+    ],
+    ids=range(8),
+)
+def test_names_stay_names(name, content):
+    assert names(content, name) == ODD
+
+
+@given(st.lists(st.text("ab 1é;'", min_size=1).filter(str.strip), min_size=1))
+def test_any_list_of_names(given_names):
+    assert names("\n".join(given_names), "a.txt") == [name.strip() for name in given_names]
+
+
+def test_every_column():
+    content = (
+        "ID;Title;Kind;Release Date;Also Known As;Popularity;Require;Exclude;Studio\n"
+        "f1;Heat;movie;15/12/1995;Heat 95 | Fuego, contra fuego;1.200,5;film, de niro;miami;WB\n"
+        "f2;Up;;;N/A;40.000\n"
+    )
+    assert read(content, type="film") == [
+        Entry("Heat", "f1", "movie", ("Heat 95", "Fuego, contra fuego"), 1995, 1200.5, ("film", "de niro"), ("miami",),
+              {"Release Date": "15/12/1995", "Studio": "WB"}),
+        Entry("Up", "f2", "film", popularity=40_000),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("cell", ["A|10,000 B", "A; 10,000 B", "A, 10,000 B", "['A', '10,000 B']", ["A", "10,000 B"]])
+def test_aliases(cell):
+    assert read(json.dumps([{"name": "X", "aliases": cell}]))[0].aliases == ("A", "10,000 B")
+
+
+@pytest.mark.parametrize(
+    ("cell", "year"),
+    [("2008.0", 2008), (2008, 2008), ("2008-07-18", 2008), ("18-Jul-08", 2008), ("2008/2009", 2008), ("2,008", 2008),
+     ("-750.0", -750), ("TBA", None), (None, None)],
+)  # fmt: skip
+def test_years(cell, year):
+    assert read(json.dumps([{"name": "X", "year": cell}]))[0].year == year
+
+
+def test_a_spreadsheet():
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"default_date_format": "dd/mm/yy"}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["Our slate"], [], ["Title", "Released"], [1917, date(2019, 12, 25)], ["007"]]):
+            sheet.write_row(number + 2, 1, row)
+    assert [(entry.name, entry.year) for entry in read(file.getvalue())] == [("1917", 2019), ("007", None)]
+
+
+def test_songs_and_their_artists():
+    content = "artist_id,artist_name,song\n1,Ana,One\n1,Ana,Two\n"
+    assert len(Catalog(read(content))) == 2
+    assert [(entry.name, entry.id) for entry in Catalog(read(content, type="band"))] == [("Ana", "1")]
+    assert names(content, name_column="artist name") == ["Ana", "Ana"]
+
+
+def test_a_list_with_a_name_of_its_own():
+    assert names(json.dumps({"name": "Chart", "items": [{"title": "A", "cast": [{"name": "B"}]}]})) == ["A"]
+
+
+@pytest.mark.parametrize(
+    ("written", "name", "year", "aliases"),
+    [
+        ("Matrix, The (1999) ", "The Matrix", 1999, ()),
+        ("Seven (a.k.a. Se7en) (1995)", "Seven", 1995, ("Se7en",)),
+        ("Lost City, The (Cité perdue, La) (1995)", "The Lost City", 1995, ("La Cité perdue",)),
+        ("Avventura, L' (1960)", "L'Avventura", 1960, ()),
+        ("Long Road, The: Part Two (2002)", "The Long Road: Part Two", 2002, ()),
+        ("(500) Days of Summer (2009)", "(500) Days of Summer", 2009, ()),
+        ("Notes (2006–2007)", "Notes", 2006, ()),
+        ("Babylon 5", "Babylon 5", None, ()),
+    ],
+)
+def test_movielens(written, name, year, aliases):
+    expected = [Entry(name, "1", "name", aliases, year, meta={"genres": "Drama"})]
+    assert read(f'movieId,title,genres\n1,"{written}",Drama\n') == read(f"1::{written}::Drama\n", "a.dat") == expected
+    assert names(f"1|{written}|01-Jan-1995||http://a.example" + "|0" * 19, "u.item") == [name]
+
+
+@pytest.mark.parametrize(
+    ("written", "name", "year"),
+    [("Dune (Dune Chronicles, #1)", "Dune", None), ("Mort (Discworld, #4; Death, #1)", "Mort", None),
+     ("Heat (1995 film)", "Heat", 1995), ("Doom (video game)", "Doom", None), ("Matrix, The", "The Matrix", None),
+     ("Up (Where We Belong)", "Up (Where We Belong)", None), ("Smith, A", "Smith, A", None),
+     ("(1999)", "(1999)", None)],
+)  # fmt: skip
+def test_what_lists_add_to_a_title(written, name, year):
+    assert read(written, "a.txt") == [Entry(name, year=year)]
+
+
+def test_imdb(tmp_path):
+    files = {
+        "basics": "tconst,titleType,primaryTitle,originalTitle,startYear,genres\n"
+        'tt1,movie,"Zoo",Zoológico,1999,\\N\ntt2,tvEpisode,Pilot,Pilot,2001,Drama\n'
+        'tt3,tvSeries,"Open,"Open,\\N,Drama\n',
+        "akas": "titleId,ordering,title,region\ntt1,1,Aquarium,FR\ntt2,1,Piloto,ES\n",
+        "ratings": "tconst,averageRating,numVotes\ntt1,7.1,250\n",
+    }
+    for part, content in files.items():
+        (tmp_path / f"title.{part}.tsv.gz").write_bytes(gzip.compress(content.replace(",", "\t").encode()))
+    series = Entry('"Open', "tt3", "tv", meta={"genres": "Drama"})
+    film = Entry('"Zoo"', "tt1", "film", ("Aquarium", "Zoológico"), 1999, 250)
+    assert sorted(Catalog(read_entries(tmp_path)), key=lambda entry: entry.id) == [film, series]
+    assert list(read_entries(tmp_path, title_types=["tvSeries"])) == [series]
+    assert [entry.name for entry in read_entries(tmp_path / "title.akas.tsv.gz")] == ["Aquarium", "Piloto"]
+    assert len(catalog_groups([tmp_path])) == 1
+
+
+def test_tmdb():
+    content = gzip.compress(b'{"id":11,"original_name":"Dark","popularity":29.691}\n')
+    assert read(content, "tv_series_ids_01_02_2024.json.gz") == [Entry("Dark", "11", popularity=29.691)]
+
+
+def test_wikidata():
+    rows = [
+        {"film": f"{ITEM}Q1", "filmLabel": "Heat", "filmAltLabel": "Fuego, Calor", "year": "1995-12-15T00:00:00Z"},
+        {"film": f"{ITEM}Q2", "filmLabel": "Q2"},
+        {"film": f"{ITEM}Q3", "filmLabel": "Up"},
+    ]
+    bindings = [{key: {"type": "literal", "value": value} for key, value in row.items()} for row in rows]
+    standard = json.dumps({"head": {"vars": list(rows[0])}, "results": {"bindings": bindings}})
+    table = "\n".join(["\t".join(rows[0]), *("\t".join(row.values()) for row in rows)])
+    for content in (standard, json.dumps(rows), table):
+        found = [(entry.id, entry.name, entry.aliases, entry.year) for entry in read(content)]
+        assert found == [("Q1", "Heat", ("Fuego", "Calor"), 1995), ("Q3", "Up", (), None)]
+
+
+def test_a_related_item_is_not_an_id():
+    assert len(Catalog(read(f"title,director\nA,{ITEM}Q1\nB,{ITEM}Q1\n"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,title\n1,A\n2,\n", "list.csv, line 3: its 'title' is empty"),
+        ("A\n" + "x" * 501, "line 2: the name .* is over 500 characters"),
+        ("a,b\n1,2\n", r"head it 'name' or 'title' \(the header is 'a', 'b'\)"),
+        ('[{"a": 1}]', "no column has a usual name"),
+    ],
+    ids=range(4),
+)
+def test_faults(content, message):
+    with pytest.raises(NamedropError, match=message):
+        read(content)
+
+
+def test_bad_rows_can_be_set_aside():
+    assert names("id,title\n1,\n2,B\n", on_bad=(bad := []).append) == ["B"]
+    assert [(record.line, record.raw) for record in bad] == [(2, "1,")]
+
+
+@pytest.mark.parametrize(
+    ("path", "rows", "name"),
+    [
+        ("catalog-books-goodbooks", 10_000, "The Hunger Games"),
+        ("catalog-films-movielens", 9742, "The Matrix"),
+        ("catalog-films-wikipedia", 36_273, "1917"),
+        ("catalog-games", 9616, "140"),
+        ("catalog-songs-billboard", 13_599, "Circles"),
+        ("catalog-tv-netflix", 8807, "Blood & Water"),
+        ("catalog-wikidata", 254_228, '"Crocodile" Dundee'),
+        ("format-catalogs", 1052, "Call of Cthulhu"),
+    ],
+)
+def test_real_catalogs(data, path, rows, name):
+    found = [entry.name for entry in read_entries(data / path)]
+    assert len(found) == rows
+    assert name in found

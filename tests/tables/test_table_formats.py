@@ -1,0 +1,291 @@
+"""The same posts, however the file was saved."""
+
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import os
+import sys
+import threading
+import tracemalloc
+import zipfile
+from datetime import UTC, datetime
+from importlib import import_module
+from itertools import islice
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from namedrop import NamedropError, Post, read_posts
+from namedrop.tables import binary
+
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+
+HEADER = ["id", "date", "text"]
+ROWS = [
+    ["1380242611781386245", "2024-03-02 21:10:00", 'vi "Amélie", qué película\notra vez'],
+    ["007", "2024-03-25 09:00:00", "it’s Heat; señor José está aquí"],
+]
+POSTS = [Post(text, post_id, datetime.fromisoformat(date + "Z")) for post_id, date, text in ROWS]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+JSON_LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
+
+
+def as_csv(rows=(HEADER, *ROWS), **dialect):
+    text = io.StringIO(newline="")
+    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return text.getvalue()
+
+
+def read(content, name="posts.csv", **options):
+    file = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    file.name = name
+    return list(read_posts(file, **options))
+
+
+def workbook(**sheets):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd hh:mm"}) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return file.getvalue()
+
+
+def parquet(table):
+    pyarrow.parquet.write_table(table, file := io.BytesIO())
+    return file.getvalue()
+
+
+SAVED = {
+    "clean": as_csv(),
+    "semicolons": as_csv(delimiter=";"),
+    "tabs": as_csv(delimiter="\t"),
+    "pipes": as_csv(delimiter="|"),
+    "all quoted": as_csv(quoting=csv.QUOTE_ALL),
+    "Windows lines": as_csv().replace("\n", "\r\n"),
+    "old Mac lines": as_csv().replace("\n", "\r"),
+    "no last line end": as_csv().rstrip(),
+    "BOM": as_csv().encode("utf-8-sig"),
+    "Excel's CSV": as_csv().encode("cp1252"),
+    "Excel's Unicode text": as_csv(delimiter="\t", lineterminator="\r\n").encode("utf-16"),
+    "sep line": "sep=;\n" + as_csv(delimiter=";"),
+    "title rows": "Weekly report\n\n" + as_csv(),
+    "export details": "Title,Films\nDate,2024-04-01\n,,\n" + as_csv(),
+    "empty rows": as_csv([HEADER, [], ROWS[0], ["", "", ""], ROWS[1], [" "]]),
+    "header case": as_csv([[" ID", "Date ", "Full Text"], *ROWS]),
+    "trailing separator": as_csv([[*row, ""] for row in (HEADER, *ROWS)]),
+    "joined files": as_csv([HEADER, ROWS[0], HEADER, ROWS[1]]),
+    "totals": as_csv([HEADER, *ROWS, ["Total", "", ""]]),
+    "code fence": f"```csv\n{as_csv()}```\n",
+    "JSON Lines": JSON_LINES,
+    "JSON Lines in UTF-16": JSON_LINES.encode("utf-16"),
+    "JSON array": json.dumps(RECORDS),
+    "indented JSON": json.dumps(RECORDS, indent=2),
+    "indented objects": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "wrapped JSON": json.dumps({"message": "ok", "count": 2, "items": RECORDS}),
+    "Excel": workbook(Notes=[["About this export"]], Posts=[["Report"], [], HEADER, ROWS[0], [], ROWS[1]]),
+    "Excel in two sheets": workbook(A=[HEADER, ROWS[0]], B=[HEADER, ROWS[1]]),
+    "Parquet": parquet(pyarrow.Table.from_pylist(RECORDS)),
+}
+PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
+
+
+@pytest.mark.parametrize("name", ["posts.csv", "stdin"])
+@pytest.mark.parametrize("way", SAVED)
+def test_ways_of_saving(way, name):
+    assert read(SAVED[way], name) == POSTS
+
+
+@pytest.mark.parametrize("way", ["clean", "JSON Lines", "Parquet"])
+@pytest.mark.parametrize("suffix", PACKERS)
+def test_compression_in_several_members(suffix, way):
+    data = SAVED[way] if isinstance(SAVED[way], bytes) else SAVED[way].encode()
+    assert read(PACKERS[suffix](data[:50]) + PACKERS[suffix](data[50:]), "stdin") == POSTS
+
+
+def test_reddits_long_window():
+    frame = bytearray(zstd.ZstdCompressor().compress(JSON_LINES.encode(), zstd.ZstdCompressor.FLUSH_BLOCK))
+    frame[5] = (31 - 10) << 3  # the header's window size
+    assert read(bytes(frame) + b"\x01\0\0", "RC_2024-01.zst") == POSTS
+
+
+@pytest.mark.parametrize("suffix", PACKERS)
+@pytest.mark.parametrize("form", ["{}\n", '{{"text": "{}"}}\n', '  {{"text": "{}"}},\n'])
+def test_a_cut_archive_is_an_error_after_its_readable_part(tmp_path, suffix, form):
+    texts = [f"post {number * 7919}" for number in range(20_000)]
+    lines = ("[\n" if form[0] == " " else "") + "".join(map(form.format, texts))
+    packed = PACKERS[suffix](lines.encode(), **{"compresslevel": 1} if suffix == "bz2" else {})
+    (path := tmp_path / f"posts.{suffix}").write_bytes(packed[:-200])
+    got = []
+    with pytest.raises(NamedropError, match="cut short"):
+        got.extend(post.text for post in read_posts(path))
+    assert len(got) > 5000
+    assert got == texts[: len(got)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SAVED["Parquet"][:-20], "cut short or damaged"),
+        (SAVED["Excel"][:-200], "damaged or locked"),
+        (gzip.compress(b"a post\n" * 100)[:10] + b"\xff" * 20, "damaged"),
+        (SAVED["indented JSON"][:-30], "line 7: the JSON is cut short"),
+        (b"\x00\x01\x02" * 100, "not text"),
+    ],
+    ids=range(5),
+)
+def test_damaged_files(content, message):
+    with pytest.raises(NamedropError, match=message):
+        read(content, "posts")
+
+
+def test_a_zip_archive_is_named_as_one():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("data/tweets.js", "[]")
+    with pytest.raises(NamedropError, match="unzip it"):
+        read(file.getvalue())
+
+
+def test_a_workbook_over_the_limit(monkeypatch):
+    monkeypatch.setattr(binary, "MAX_WORKBOOK_BYTES", 100)
+    with pytest.raises(NamedropError, match="save it as CSV"):
+        read(SAVED["Excel"])
+
+
+def test_typed_cells():
+    time = datetime(2024, 3, 2, 21, 10)
+    expected = [Post("1917", "17", time.replace(tzinfo=UTC), meta={"likes": 3})]
+    assert read(workbook(A=[[*HEADER, "likes"], [17, time, 1917, 3]])) == expected
+    nanoseconds = pyarrow.array([1709413800_000_000_001], pyarrow.timestamp("ns", "Europe/Madrid"))
+    assert read(parquet(pyarrow.table({"id": [17], "date": nanoseconds, "text": ["1917"], "likes": [3]}))) == expected
+
+
+def test_choosing_a_sheet():
+    book = workbook(A=[["text"], ["one"]], B=[["two"], ["three"]])
+    assert [post.text for post in read(book, sheet="B")] == ["two", "three"]
+    with pytest.raises(NamedropError, match="one of 'A', 'B'"):
+        read(book, sheet="C")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1251", "Вчера смотрели фильм, очень понравилось"), ("cp932", "昨日、映画を見ました。とても面白かった"),
+     ("cp1252", "qué película, señor"), ("utf-16", "ok 😊 é"), ("utf-8", "é")],
+)  # fmt: skip
+def test_encodings_across_chunks(encoding, text):
+    texts = ["plain text"] * 8000 + [text] * 4000
+    assert [post.text for post in read("\n".join(texts).encode(encoding), "posts.txt")] == texts
+
+
+def test_a_stated_encoding():
+    assert read("text\nŁódź".encode("cp1250"), encoding="cp1250")[0].text == "Łódź"
+    with pytest.raises(NamedropError, match="not an encoding"):
+        read("text\nhello", encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["hello, text me later", "ok"],
+        ["[spoilers] the end", "{not json}"],
+        ['"Heat" is on', '"'],
+        ["my name, my date", "a post", "text", "a, b, c"],
+        ["one line\x0cstill\x85one"],
+        ["BZh9 is no archive"],
+    ],
+)
+def test_plain_lines_stay_whole(texts):
+    assert [post.text for post in read("\n\n".join(texts), "posts.txt")] == texts
+
+
+def test_tab_separated_text_with_no_quoting():
+    texts = ['"Heat" is on', '"never closed', "plain", 'ends with one"']
+    content = "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)
+    assert [post.text for post in read(content, "posts.tsv")] == texts
+
+
+def test_one_column_keeps_its_commas():
+    assert [post.text for post in read('text\nwell, well\n"a, ""b""\nc"\n')] == ["well, well", 'a, "b"\nc']
+
+
+def test_repeated_and_blank_column_names_lose_nothing():
+    assert read(",text,tag,tag\n0,hi,a,b\n")[0].meta == {"column 1": "0", "tag": "a", "tag (column 4)": "b"}
+
+
+TEXTS = st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\0"), min_size=1), min_size=1, max_size=8)
+
+
+@given(TEXTS, st.sampled_from(",;|"))
+def test_any_text_survives_csv(texts, delimiter):
+    rows = [["id", "text"], *enumerate(texts, 1)]
+    assert [post.text for post in read(as_csv(rows, delimiter=delimiter))] == texts
+
+
+class Trickle(io.RawIOBase):
+    def __init__(self, data, step):
+        self.data, self.step = io.BytesIO(data), step
+
+    def read(self, size=-1):
+        return self.data.read(self.step)
+
+
+@given(TEXTS, st.integers(1, 40), st.sampled_from([None, 1]))
+def test_json_is_the_same_wherever_its_chunks_end(texts, step, indent):
+    document = json.dumps([{"text": text, "n": -12.5e3} for text in texts], indent=indent, ensure_ascii=False)
+    assert [post.text for post in read_posts(Trickle(document.encode(), step))] == texts
+
+
+@given(st.lists(st.sampled_from([*'{}[]",:\n\t;\\é1 ', '"text"', '"data"', "text", "id"]), max_size=30).map("".join))
+def test_noise_gives_posts_or_a_message(noise):
+    for name in ("a.csv", "a.json", "a.jsonl", "a.txt"):
+        try:
+            assert all(isinstance(post.text, str) for post in read(noise, name, on_bad=str))
+        except NamedropError as error:
+            assert name in str(error)
+
+
+@pytest.mark.parametrize("arrivals", [("one\n", "two\n"), ('{"text":"one"}\n', '{"text":"two"}\n'),
+                                      ("id,text\n1,one\n", '2,"two"\n')])  # fmt: skip
+def test_stdin_yields_posts_as_they_arrive(monkeypatch, arrivals):
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "wb", buffering=0) as pipe:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        posts, got = read_posts("-"), []
+        for arrival in arrivals:
+            pipe.write(arrival.encode())
+            reader = threading.Thread(target=lambda: got.append(next(posts).text), daemon=True)
+            reader.start()
+            reader.join(10)
+        assert got == ["one", "two"]
+
+
+@pytest.mark.parametrize(("head", "row"), [("id,text\n", '1,"a, b"\n'), ("", '{"text":"a"}\n'), ("[", '{"text":"a"},')])
+def test_memory_does_not_grow(head, row):
+    file = io.BytesIO((head + row * 1_000_000).encode())
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in islice(read_posts(file), 15_000)) == 15_000
+        assert tracemalloc.get_traced_memory()[1] < 2_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_folders(tmp_path):
+    (tmp_path / "b").mkdir()
+    (tmp_path / "b/2.txt.gz").write_bytes(gzip.compress(b"two"))
+    for name in ("a.txt", "README.txt", "LICENSE", ".hidden.txt", "~$a.xlsx", "photo.jpg"):
+        (tmp_path / name).write_text("one")
+    assert list(read_posts(tmp_path, tmp_path / "a.txt")) == [Post("one", "1"), Post("two", "2"), Post("one", "3")]
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(NamedropError, match="holds no"):
+        read_posts(tmp_path / "empty")
+    with pytest.raises(NamedropError, match="does not exist"):
+        read_posts(tmp_path / "a.txt", tmp_path / "missing.csv")
