@@ -1,6 +1,6 @@
 """Ashwini and Choi's Tables 9 and 10, from model folders that run behind a `Recognizer`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from pathlib import Path
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import targetable_scoring as scoring
+from markdown_table import table
 from targetable_scoring import YEAR, Mentions
 
 from namedrop import Catalog
@@ -90,7 +91,7 @@ class Experiment:
                 row += [*_percentages(scoring.score(truth, predicted)), f"{paper:.2f}"]
             rows.append([*row, _percentages(self.cross_validated[name])[-1]])
         header = [title for test in TESTS for title in (f"{test}: P", "R", "F1", "paper's F1")]
-        return _table("Scores (Table 9)", ["", *header, "Cross-validation F1"], rows)
+        return table("Scores (Table 9)", ["", *header, "Cross-validation F1"], rows)
 
     def significance(self) -> str:
         rows = []
@@ -101,7 +102,7 @@ class Experiment:
                 row += [str(mended), str(broken), "< 0.0001" if p < 0.0001 else f"{p:.4f}"]
             rows.append(row)
         header = [title for test in TESTS for title in (f"{test}: mended", "broken", "p")]
-        return _table("McNemar tests", ["", *header], rows)
+        return table("McNemar tests", ["", *header], rows)
 
     def errors(self) -> str:
         counts = [
@@ -113,7 +114,7 @@ class Experiment:
             [cause, *(str(count[cause]) for count in counts), f"{sum(count[cause] for count in counts) / total:.1%}"]
             for cause in scoring.CAUSES
         )
-        return _table(f"{FINAL}'s errors by stage (Table 10)", ["", *TESTS, "Share"], rows)
+        return table(f"{FINAL}'s errors by stage (Table 10)", ["", *TESTS, "Share"], rows)
 
     def variations(self) -> str:
         describer = self.describers[FINAL]
@@ -132,14 +133,14 @@ class Experiment:
                 low, high = scoring.f1_interval(len(test), truth, predicted)
                 row.append(f"{100 * scoring.score(truth, predicted).f1:.2f} ({100 * low:.0f} to {100 * high:.0f})")
             rows.append(row)
-        return _table(f"{FINAL}'s F1 under other conditions, with 95% intervals", ["", *TESTS], rows)
+        return table(f"{FINAL}'s F1 under other conditions, with 95% intervals", ["", *TESTS], rows)
 
     def stripped_baseline(self) -> str:
         rows = []
         for name, test, truth, found in zip(TESTS, self.tests, self.truths, self.found["Baseline"], strict=True):
             kept = {at for at in found if test[at[0]].text[at[1] : at[2]].lower() not in STRIPPED_WORDS}
             rows.append([name, *_percentages(scoring.score(truth, kept))])
-        return _table("The baseline without matches that are one function word", ["", "P", "R", "F1"], rows)
+        return table("The baseline without matches that are one function word", ["", "P", "R", "F1"], rows)
 
 
 def _neighbours(data: Path, training: Sequence[Example], lexicon: Lexicon, cache: Path) -> Neighbours:
@@ -162,8 +163,3 @@ def _reviews(data: Path) -> Iterator[str]:
 
 def _percentages(score: Score) -> list[str]:
     return [f"{100 * value:.2f}" for value in (score.precision, score.recall, score.f1)]
-
-
-def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-    return "\n".join([f"### {title}", "", *lines])
