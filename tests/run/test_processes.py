@@ -149,7 +149,7 @@ def test_a_killed_run_leaves_no_output_and_no_workers_and_resumes(stop):
 
 
 @posix
-@pytest.mark.parametrize(("name", "limit"), [("out.jsonl", 600_000), ("out.xlsx", 3_500_000)])
+@pytest.mark.parametrize(("name", "limit"), [("out.jsonl", 600_000), ("out.xlsx", 2_800_000)])
 def test_a_full_disk_is_one_line_and_the_run_resumes(name, limit):
     import resource
 

@@ -99,6 +99,12 @@ def test_explain_shows_rejected_candidates():
     ]
 
 
+def test_options_that_can_do_nothing_are_pointed_out():
+    Path("films.txt").write_text("\n")
+    assert "no names" in run(FIND).stderr
+    assert "--catalog" in run("tag --text hi --type film").stderr
+
+
 def test_the_summary_counts_what_was_passed_over():
     assert "Passed over 30 repeats." in run(FIND, "posts.jsonl", "--dedupe").stderr
     assert run(FIND, "--quiet").stderr == ""
@@ -110,7 +116,6 @@ def test_the_summary_counts_what_was_passed_over():
         "tag",
         "find posts.jsonl",
         "tag posts.jsonl --text hi",
-        "tag posts.jsonl --type film",
         "tag posts.jsonl --resume",
         "tag posts.jsonl --jobs 0",
         "tag posts.jsonl --threshold 2",

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -89,6 +90,9 @@ def main() -> None:
       namedrop tag --text "landed in Berlin with Maria"
       namedrop find posts.csv --catalog films.txt --type film -o results.jsonl
     """
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed, as under some schedulers
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     log = logging.getLogger("namedrop")
     if not log.handlers:
         log.addHandler(_Warnings())

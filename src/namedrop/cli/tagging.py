@@ -62,6 +62,8 @@ def run_tagging(
 
         def load() -> Recognizer:
             catalog = options.load_catalog(request.catalogs, kind)
+            if request.catalogs and not len(catalog):
+                click.echo("The catalog holds no names, so none will be found: check its file.", err=True)
             return Recognizer(catalog, model=model, threshold=threshold, explain=explain)
 
         if execute(request, load):
@@ -74,8 +76,10 @@ def _check_usage(kind: str | None, explain: bool, asked: dict[str, Any]) -> None
         raise click.UsageError('Give a file of posts, - for standard input, or --text "a post".')
     if asked["sources"] and asked["texts"]:
         raise click.UsageError("Give POSTS or --text, not both. Put quotes around a post that has spaces.")
-    if not asked["catalogs"] and (kind or not asked["tag"]):
-        raise click.UsageError(f"{'--type' if asked['tag'] else 'find'} needs a list of names: add --catalog FILE.")
+    if not asked["catalogs"] and not asked["tag"]:
+        raise click.UsageError("find needs a list of names: add --catalog FILE.")
+    if not asked["catalogs"] and kind:
+        click.echo("--type gives the kind of a catalog's names, so without --catalog it does nothing.", err=True)
     if asked["resume"] and output is None:
         raise click.UsageError("--resume needs the output of the run that stopped: add -o FILE.")
     if explain and output is not None and output.name.lower().endswith((".conll", ".conll.gz")):

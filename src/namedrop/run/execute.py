@@ -43,6 +43,9 @@ def execute(request: Request, load: Callable[[], Recognizer]) -> int:
             intake.forget_earlier_faults()
             if not (request.quiet or request.texts):
                 say(summary(run.tally, intake.counts, tag=request.tag, seconds=time.monotonic() - started))
+        except NamedropError:
+            intake.withdraw_faults()
+            raise
         finally:
             intake.report_faults()
         return intake.unreadable.count
@@ -104,9 +107,9 @@ class _Run:
         try:
             with unfinished(path, settings_of(self._job, request.model), resume=request.resume) as output:
                 if output.tally.posts:
+                    _pass_over(self._intake.posts, output.tally, path)
                     if not request.quiet:
                         say(f"Resuming after {counted(output.tally.posts, 'post')}.")
-                    _pass_over(self._intake.posts, output.tally, path)
                     self.tally = output.tally
                 try:
                     fault = self._work(output.write)

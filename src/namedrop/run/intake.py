@@ -1,5 +1,7 @@
 """A run's posts, and what became of the records that gave none."""
 
+import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from namedrop.posts.read import ReadCounts, read_posts
 from namedrop.run.console import counted, say
 from namedrop.run.request import Request
 from namedrop.run.unreadable import UnreadableFile
-from namedrop.tables.sources import is_on_disk, name_of
+from namedrop.tables.sources import Source, is_on_disk, name_of
 
 _READ_OUT_OF_ORDER = (".parquet", ".pq", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -21,7 +23,7 @@ class Intake:
         self.unreadable = UnreadableFile(request.unreadable_file)
         self.is_live = not all(map(is_on_disk, files))
         self.posts: Iterator[Post] = (
-            read_posts(*files, **request.reading, on_bad=self.unreadable.save, counts=self.counts)
+            read_posts(*map(_unbuffered, files), **request.reading, on_bad=self.unreadable.save, counts=self.counts)
             if files
             else (Post(text, str(position)) for position, text in enumerate(request.texts, 1))
         )
@@ -42,6 +44,13 @@ class Intake:
         if not (self.unreadable.count or self._request.unreadable) and self.unreadable.path:
             self.unreadable.path.unlink(missing_ok=True)
 
+    def withdraw_faults(self) -> None:
+        """When a run fails before its first post, the error says more than the records that led up to it."""
+        if self.unreadable.count and self.unreadable.path and not (self.counts.posts or self._request.unreadable):
+            self.unreadable.close()
+            self.unreadable.path.unlink()
+            self.unreadable.count = 0
+
     def report_faults(self) -> None:
         if (unreadable := self.unreadable).count:
             records = counted(unreadable.count, "unreadable record")
@@ -49,3 +58,15 @@ class Intake:
 
     def close(self) -> None:
         self.unreadable.close()
+
+
+def _unbuffered(source: Source) -> Source:
+    """Python aborts at exit if a thread is still waiting inside the buffer of `sys.stdin`."""
+    if source != "-":
+        return source
+    try:
+        stdin = io.FileIO(sys.stdin.fileno(), closefd=False)
+    except io.UnsupportedOperation:
+        return source
+    stdin.name = name_of(source)
+    return stdin
