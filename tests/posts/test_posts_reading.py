@@ -78,11 +78,11 @@ def test_what_pandas_and_scrapers_write():
         ("a.csv", 'id,text\n1,"open\n2,a\n3,"b"', 2, "quote is not closed", '1,"open'),
         ("a.csv", 'id,text\n1,"open\n2,a\n3,b', 2, "quote is not closed", '1,"open'),
         (
-            "a.csv",
-            b"id,text,by\n1,a,\xc3\xa9\xc3\xa9\n2,x\xff,\n3,b,",
-            3,
+            "a.jsonl",
+            b'{"text":"a","by":"\xc3\xa9"}\n{"text":"x\xff"}\n{"text":"b"}',
+            2,
             "not text in the file's encoding",
-            "2,x\\xff,",
+            '{"text":"x\\xff"}',
         ),
     ],
 )

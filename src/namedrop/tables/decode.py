@@ -9,7 +9,8 @@ from itertools import chain
 from namedrop.errors import NamedropError
 from namedrop.tables.record import CUT, DAMAGE, MAX_RECORD_LENGTH
 
-_ENCODINGS = ["utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
+_WINDOWS = ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 """What Windows and Excel save. Given more to choose from, a guess on a short sample is more often wrong."""
 
 _KEPT_OF_LONG_LINE = 1000
@@ -29,10 +30,10 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
     """Text with `\\n` for every kind of line end, and `DAMAGE` before any bytes that its encoding does not allow."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     if encoding is None:
-        # Plain ASCII says nothing of the encoding, so the sample is the first chunk that is more than that.
+        # Plain ASCII says nothing of the encoding, so the sample is the first lines that are more than that.
         for chunk in chunks:
             if not chunk.isascii():
-                encoding = _encoding_of(chunk, name)
+                encoding = _encoding_of(b"\n".join(line for line in chunk.split(b"\n") if not line.isascii()), name)
                 chunks = chain([chunk], chunks)
                 break
             yield newlines.decode(chunk.decode("ascii"))
@@ -46,20 +47,13 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
 
 
 def _encoding_of(sample: bytes, name: str) -> str:
-    # UTF-8 is the default and is never put to a guess, which garbles about one short sample in forty.
-    as_utf8 = codecs.getincrementaldecoder("utf_8")("replace").decode(sample)
-    if len(as_utf8.encode("ascii", "ignore")) + 2 * as_utf8.count("\ufffd") <= len(as_utf8):
-        return "utf_8"
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    end = sample.rfind(b"\n") + 1  # a chunk may stop inside a character, and UTF-16 has two bytes to a line end
-    whole_lines = sample[: end + (end % 2 if b"\0" in sample else 0)]
-    match = from_bytes(sample if whole_lines.isascii() else whole_lines, cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None:
-        raise NamedropError(f"{name} is not text in a usual encoding: save it as UTF-8, or pass --encoding")
-    if not match.bom:
-        _log.warning("%s is not UTF-8, and is read as %s: if that garbles it, save it as UTF-8", name, match.encoding)
-    return match.encoding
+    choices = _UNICODE if ".json" in name.lower() else _UNICODE + _WINDOWS  # JSON is Unicode by its standard
+    encoding = detect(sample, include_encodings=choices, no_match_encoding="utf-8")["encoding"] or "utf-8"
+    if not encoding.lower().startswith("utf"):
+        _log.warning("%s is not UTF-8, and is read as %s: if that garbles it, save it as UTF-8", name, encoding)
+    return encoding
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:
