@@ -150,3 +150,7 @@ def test_a_name_between_spaces_is_found_at_its_offsets(before, name, after):
     text = f"{before} x {name} x {after}"
     _, found = Catalog([name]).matcher().candidates([before, text, after])[1]
     assert (len(before) + 3, len(before) + 3 + len(name)) in [each[:2] for each in found]
+
+
+def test_a_whole_hashtag_beats_its_segments():
+    assert candidates(["Man", "Steel", "Man of Steel"], "#ManOfSteel") == [("ManOfSteel", "full")]

@@ -146,7 +146,7 @@ class Matcher:
         is_stylized = not (surface.islower() or surface.isupper() or surface.istitle())  # "GoT" is not "got"
         if rank(words[0] if len(words) == 2 else key) < EVERYDAY and not is_stylized:
             return False
-        return len(key) > 3 or self.size <= SMALL_CATALOG
+        return self.size <= SMALL_CATALOG or (len(key) > 3 and (len(key) > 4 or is_stylized or surface.isupper()))
 
 
 def _is_whole(tokens: Tokens, candidate: Candidate) -> bool:
@@ -183,6 +183,8 @@ def _without_echoes(tokens: Tokens, candidates: list[Candidate]) -> list[Candida
         for other in candidates[max(position - 8, 0) : position + 8]:
             if other.end <= candidate.start or candidate.end <= other.start or other is candidate:
                 continue
+            if _is_inner_segment(candidate, other):
+                break
             if other.match == "typo" != candidate.match or set(other.rows).isdisjoint(candidate.rows):
                 continue
             if candidate.match == "typo" != other.match:
@@ -195,6 +197,17 @@ def _without_echoes(tokens: Tokens, candidates: list[Candidate]) -> list[Candida
         else:
             kept.append(candidate)
     return kept
+
+
+def _is_inner_segment(candidate: Candidate, other: Candidate) -> bool:
+    """As "Steel" is in "#ManOfSteel". The model sees one word there, so context could not choose."""
+    return (
+        candidate[2:4] == other[2:4]
+        and candidate[:2] != other[:2]
+        and other.start <= candidate.start
+        and candidate.end <= other.end
+        and other.match not in ("typo", "abbreviation")
+    )
 
 
 def _meets_conditions(entry: Entry, text: str) -> bool:
