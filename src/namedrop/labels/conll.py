@@ -48,7 +48,7 @@ def conll_posts(text: str) -> list[list[Row]]:
             for number, line in block
             if not line.startswith("-DOCSTART-") and not _COMMENT.match(line)
         ]
-        for block in line_blocks(re.sub(r"\r+\n?", "\n", text))
+        for block in line_blocks(text)
     )
     return [rows for rows in blocks if rows]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from namedrop.catalog.kinds import model_kind
+from namedrop.catalog.kinds import ANY_NAME, model_kind
 from namedrop.text.fold import fold
 from namedrop.text.span import NAME_TYPES, PATTERN_TYPES
 
@@ -53,3 +53,14 @@ def closest_type(label: str, types: Collection[str]) -> str | None:
         if len(fitting) == 1:
             return fitting[0]
     return None
+
+
+def can_mean(label: str, kind: str) -> bool:
+    """Whether a span with this label may be an entry of this kind: a WORK may be a film, and a PERSON may not."""
+    meaning = open_type(label)
+    if kind == ANY_NAME or meaning is None:
+        return meaning not in PATTERN_TYPES
+    if meaning == "WORK" and model_kind(label) != ANY_NAME:
+        return model_kind(label) == kind
+    # Corpora differ on whether a band is a person, and a brand a product.
+    return meaning == OPEN_TYPE[kind] or (kind, meaning) in (("artist", "ORGANIZATION"), ("brand", "PRODUCT"))

@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from charset_normalizer import from_path
-
 from namedrop.errors import NamedropError
 from namedrop.labels.conll import conll_draft, conll_posts, find_layout
 from namedrop.labels.example import Example
 from namedrop.labels.records import holds_labels, json_records, record_draft
 from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs, mended
+from namedrop.tables.decode import decode
+from namedrop.tables.record import DAMAGE
+from namedrop.tables.sources import list_files, open_source
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"(?![ \t]+(?:O|[BIESLU]-\S+)\s)|\s*\[\s*\]\s*\Z')
 _MORE_FAULTS_SHOWN = 5
@@ -26,7 +27,7 @@ def read_labels(*paths: str | os.PathLike[str], repairs: Repairs | None = None) 
     """The posts in CoNLL or JSON files. Faults whose meaning is clear are mended, and counted in `repairs`."""
     repairs = Repairs() if repairs is None else repairs
     examples: dict[object, Example] = {}
-    for path in map(Path, paths):
+    for path in map(_checked, paths):
         faults: list[tuple[int, str]] = []
         try:
             for line, place, read in _posts(path, repairs):
@@ -42,7 +43,7 @@ def read_labels(*paths: str | os.PathLike[str], repairs: Repairs | None = None) 
     return list(examples.values())
 
 
-def _posts(path: Path, repairs: Repairs) -> Iterator[_Post]:
+def _posts(path: str, repairs: Repairs) -> Iterator[_Post]:
     text = _read_text(path)
     if not text.strip():
         return
@@ -59,8 +60,19 @@ def _posts(path: Path, repairs: Repairs) -> Iterator[_Post]:
         raise LabelError('these posts have no labels: list each post\'s spans under "entities"')
 
 
-def _read_text(path: Path) -> str:
-    return str(from_path(path).best())
+def _checked(path: str | os.PathLike[str]) -> str:
+    if Path(path).is_dir():
+        raise NamedropError(f"{path} is a folder: name the files of labels in it")
+    list_files([path])
+    return os.fspath(path)
+
+
+def _read_text(path: str) -> str:
+    with open_source(path) as opened:
+        text = "".join(decode(opened.chunks, opened.name, None)).removeprefix("\ufeff")
+    if DAMAGE in text:
+        raise LabelError("some bytes are not text: save the file as UTF-8", text.count("\n", 0, text.index(DAMAGE)) + 1)
+    return text
 
 
 def _add(examples: dict[object, Example], draft: Draft, repairs: Repairs, origin: str) -> None:
@@ -76,7 +88,7 @@ def _answers(example: Example) -> list[Mark]:
     return [Mark(*span[:3], accepted=span in example.spans) for span in (*example.spans, *example.rejected)]
 
 
-def _described(path: Path, faults: list[tuple[int, str]]) -> str:
+def _described(path: str, faults: list[tuple[int, str]]) -> str:
     (line, message), *others = faults
     if not others:
         return f"{path}, line {line}{message}"

@@ -53,7 +53,8 @@ def _past_space(text: str, position: int) -> int:
 def holds_labels(record: Any) -> bool:
     """Whether it is more than a post, even if it marks nothing."""
     return not isinstance(record, dict) or (
-        _span_list(record) is not None or any(key in record for key in ("answer", "annotation_id", "completions"))
+        any(key in record for key in ("entities", "spans", "answer", "annotation_id", "completions"))
+        or _span_list(record) is not None
     )
 
 
@@ -116,7 +117,12 @@ def _span_list(record: Record) -> list[Any] | None:
             return spans
     # Label Studio's short export lists them under a name of the user's choosing.
     lists = (value for value in record.values() if isinstance(value, list) and value)
-    return next((spans for spans in lists if isinstance(spans[0], dict) and "labels" in spans[0]), None)
+    found = next((spans for spans in lists if isinstance(spans[0], dict) and "labels" in spans[0]), None)
+    # Spans in a shape that is not understood must not pass for a post without entities.
+    odd = found or record.get("entities") or record.get("spans") or None
+    if odd is not None and not isinstance(odd, list):
+        raise LabelError('the spans are not a list: write "entities": [{"start": 0, "end": 4, "type": "PERSON"}]')
+    return odd
 
 
 def _text(fields: Record, marks: list[Mark], *, named_freely: bool = False) -> str:
@@ -140,7 +146,7 @@ def _marks(span: Any) -> list[Mark]:
     if match is not None and match not in MATCHES:
         raise LabelError(f"the match {str(match)[:40]!r} is unknown: write one of {', '.join(MATCHES)}")
     named = span.get("labels") or span.get("label") or span.get("type") or (match and ANY_NAME)
-    types = named if isinstance(named, list) else [named]
+    types: list[Any] = named if isinstance(named, list) else [named]
     if not all(isinstance(name, str) and name.strip() for name in types):
         raise LabelError(f'the span {start}-{end} has no type: give it a "type" or "label" that is text')
     surface = span["text"] if isinstance(span.get("text"), str) and span["text"] else None

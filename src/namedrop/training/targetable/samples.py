@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 from namedrop.catalog.candidate import Candidate
 from namedrop.catalog.catalog import Catalog
-from namedrop.catalog.kinds import ANY_NAME, model_kind
 from namedrop.labels.example import Example
-from namedrop.labels.names import OPEN_TYPE, open_type
+from namedrop.labels.names import can_mean
 from namedrop.models.base import Query
 from namedrop.models.targetable.features import Describer, Description
-from namedrop.text.span import PATTERN_TYPES
 from namedrop.text.trim import trim
 
 _BATCH = 1024
@@ -50,21 +48,10 @@ def _verdict(example: Example, candidate: Candidate) -> bool | None:
         return start < candidate.end and candidate.start < end and trim(example.text, start, end) == place
 
     for judgement in example.judgements:
-        if is_here(judgement.start, judgement.end) and _can_mean(judgement.kind, candidate.kind):
+        if is_here(judgement.start, judgement.end) and can_mean(judgement.kind, candidate.kind):
             return judgement.accepted
     labels = [span.type for span in example.spans if is_here(span.start, span.end)]
     if labels:
-        return any(_can_mean(label, candidate.kind) for label in labels)
+        return any(can_mean(label, candidate.kind) for label in labels)
     is_masked = any(start < candidate.end and candidate.start < end for start, end in example.unlabelled)
     return False if example.complete and not is_masked else None
-
-
-def _can_mean(label: str, kind: str) -> bool:
-    """Whether a span with this label may be an entry of this kind: a WORK may be a film, and a PERSON may not."""
-    meaning = open_type(label)
-    if kind == ANY_NAME or meaning is None:
-        return meaning not in PATTERN_TYPES
-    if meaning == "WORK" and model_kind(label) != ANY_NAME:
-        return model_kind(label) == kind
-    # Corpora differ on whether a band is a person, and a brand a product.
-    return meaning == OPEN_TYPE[kind] or (kind, meaning) in (("artist", "ORGANIZATION"), ("brand", "PRODUCT"))
