@@ -15,6 +15,7 @@ from namedrop.posts.post import MAX_POST_LENGTH, Post
 from namedrop.resolve import add_open_entities, choose_mentions
 from namedrop.result import Entity, Explanation, Result
 from namedrop.text.patterns import find_addresses, find_patterns
+from namedrop.text.span import PATTERN_TYPES
 from namedrop.text.tokens import Tokens
 
 BATCH_POSTS = 2048
@@ -55,6 +56,17 @@ class Recognizer:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._model = _open_model(self._source)
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        """The open types that its model tags."""
+        model = self._model
+        return tuple(dict.fromkeys((*model.types, *(PATTERN_TYPES if model.uses_patterns else ()))))
+
+    @property
+    def mention_threshold(self) -> float:
+        """The least score that a catalog mention needs."""
+        return self._model.find_threshold if self.threshold is None else self.threshold
 
     def tag(self, post: str | Post) -> Result:
         """Every entity in a post, with catalog mentions among them."""
@@ -99,7 +111,7 @@ class Recognizer:
         entities: list[Entity] = []
         explanations: tuple[Explanation, ...] | None = () if self.explain else None
         if prediction.scores:
-            threshold = model.find_threshold if self.threshold is None else self.threshold
+            threshold = self.mention_threshold
             if self.explain or max(prediction.scores) >= threshold:
                 entities, explanations = choose_mentions(
                     query, prediction.scores, threshold, find_addresses(tokens), explain=self.explain
