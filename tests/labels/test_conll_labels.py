@@ -58,14 +58,13 @@ def test_variants_read_alike_with_no_repairs(tmp_path, name):
     assert not repairs
 
 
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "mañana José irá a Málaga y después verá qué pasó allí con María también",
-        pytest.param("María en Cádiz", marks=pytest.mark.xfail(reason="two accented words are taken for Japanese")),
-    ],
-)
-def test_a_file_saved_as_cp1252(tmp_path, sentence):
+@pytest.mark.xfail(reason="so short a sample of accented words is taken for Japanese")
+def test_a_tiny_file_saved_as_cp1252(tmp_path):
+    assert read(tmp_path, CLEAN.encode("cp1252")) == POSTS
+
+
+def test_a_file_saved_as_cp1252(tmp_path):
+    sentence = "mañana José irá a Málaga y después verá qué pasó allí con María también"
     content = "".join(f"{word}\tO\n" for word in sentence.split())
     assert read(tmp_path, content.encode("cp1252")) == [(sentence, [])]
 
