@@ -42,6 +42,23 @@ class Result:
     def text(self) -> str:
         return self.post.text
 
+    def _repr_html_(self) -> str:
+        """How Jupyter shows it. The classes keep MathJax away from "$5 or $10"."""
+        from html import escape
+
+        parts, shown = [], 0
+        for entity in self.entities:
+            entry = entity.entry
+            label = f"{entity.type}: {entry.name}" if entry else entity.type
+            parts.append(
+                f'{escape(self.text[shown : entity.start])}<mark title="score {entity.score:.2f}" style="color:#111;'
+                f'background:{"#ffe08a" if entry else "#d5e3ff"};padding:.1em .3em;border-radius:.3em">'
+                f'{escape(entity.text)} <bdi style="font-size:.75em;font-weight:600">{escape(label)}</bdi></mark>'
+            )
+            shown = entity.end
+        body = "".join([*parts, escape(self.text[shown:])]).encode(errors="replace").decode()
+        return f'<div dir="auto" class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">{body}</div>'
+
     def to_dict(self) -> dict[str, Any]:
         """The record that the command writes as a line of JSON."""
         text, post_id, created_at, lang, author, repost, meta = self.post

@@ -62,6 +62,10 @@ def has_id_column(columns: Sequence[str]) -> bool:
     return bool(_ID.matches(columns))
 
 
+def date_column_of(columns: Sequence[str]) -> str | None:
+    return _DATE.first(columns)
+
+
 class PostColumns:
     """Which column is which, for the records that have these columns."""
 

@@ -41,13 +41,17 @@ class ReadCounts:
         self.bytes += size
 
 
+def is_repost(post: Post) -> bool:
+    return post.repost or post.text.startswith("RT @")
+
+
 def without_repeats(posts: Iterable[Post], counts: ReadCounts) -> Iterator[Post]:
     """Drops reposts, and text seen before. Case, spacing and links do not count, as each copy gets a new short link."""
     seen: set[int] = set()
     for post in posts:
         text = post.text
         key = hash(" ".join(_LINK.sub("", text).casefold().split()) or text)
-        if post.repost or text.startswith("RT @") or key in seen:
+        if is_repost(post) or key in seen:
             counts.repeats += 1
         else:
             seen.add(key)

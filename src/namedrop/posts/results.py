@@ -47,13 +47,17 @@ def one_row_a_post(records: Iterator[Record]) -> Iterator[Record]:
             if is_same and is_further:
                 continue
             last_id, last_text = row.get("id"), row.get("text")
-            row = _post_cells(row, guarded=raw is not None)
+            row = post_cells(row, guarded=raw is not None)
         yield line, row, raw
 
 
-def _post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
+def unguarded(cell: str) -> str:
+    return cell[1:] if _GUARDED.match(cell) else cell
+
+
+def post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
     cells = {
-        column: cell[1:] if guarded and _GUARDED.match(cell) else cell
+        column: unguarded(cell) if guarded else cell
         for column, cell in row.items()
         if column not in _MENTION_COLUMNS and column != "outcome" and not column.startswith("entry_")
     }

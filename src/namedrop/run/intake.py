@@ -7,7 +7,6 @@ from pathlib import Path
 
 from namedrop.posts.post import Post
 from namedrop.posts.read import ReadCounts, read_posts
-from namedrop.run.console import counted, say
 from namedrop.run.request import Request
 from namedrop.run.unreadable import UnreadableFile
 from namedrop.tables.sources import Source, is_on_disk, name_of
@@ -52,9 +51,7 @@ class Intake:
             self.unreadable.count = 0
 
     def report_faults(self) -> None:
-        if (unreadable := self.unreadable).count:
-            records = counted(unreadable.count, "unreadable record")
-            say(f"Set aside {records} in {unreadable.path}. The first is {unreadable.first}.")
+        self.unreadable.report()
 
     def close(self) -> None:
         self.unreadable.close()

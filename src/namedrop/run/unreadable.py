@@ -8,6 +8,7 @@ from typing import IO
 
 from namedrop.errors import NamedropError
 from namedrop.output.records import to_json
+from namedrop.run.console import counted, say
 from namedrop.tables.record import BadRecord
 
 
@@ -33,6 +34,10 @@ class UnreadableFile:
             ) from error
         self.first = self.first or record
         self.count += 1
+
+    def report(self) -> None:
+        if self.count:
+            say(f"Set aside {counted(self.count, 'unreadable record')} in {self.path}. The first is {self.first}.")
 
     def _open(self) -> IO[bytes]:
         if self.path is not None:

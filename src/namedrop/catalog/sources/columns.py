@@ -90,6 +90,8 @@ class EntryColumns:
         self._other_names = _OTHER_NAME.matches(rest)
         self._is_movielens = {"movieid", "genres"} <= set(map(column_key, columns))
         self._has_nested_meta = "meta" in rest
+        # `catalog suggest` quotes posts to whoever edits its file. They are no part of an entry.
+        self._evidence = [column for column in rest if column.startswith("evidence_") and "evidence_posts" in rest]
 
     def entry(self, record: dict[Any, Any]) -> Entry | None:
         """What is left of the record becomes the entry's `meta`."""
@@ -112,6 +114,8 @@ class EntryColumns:
         cells = record.copy()
         del cells[self._name]
         cells.pop(self._id, None)
+        for column in self._evidence:
+            cells.pop(column, None)
         year, popularity, kind = None, None, self._kind
         aliases: tuple[str, ...] = ()
         if (name[-1] == ")" or ", " in name) and len(name) <= MAX_NAME_LENGTH:

@@ -1,0 +1,1 @@
+"""From results to answers: counts, the report, and names that a catalog lacks."""

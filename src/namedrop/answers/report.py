@@ -1,0 +1,161 @@
+"""One web page that holds its own data, style and script."""
+
+import base64
+import hashlib
+import html
+from collections.abc import Iterable
+from datetime import tzinfo
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from namedrop.answers.counts import COLUMNS, Counts, count, first_in_post, places_in_group
+from namedrop.answers.evidence import UNSURE, clipped, evidence
+from namedrop.answers.mentions import NOBODY, UNDATED, Mentions, Numbers
+from namedrop.answers.periods import on_local_clocks, period_labels
+from namedrop.answers.review import Review
+from namedrop.answers.trends import rising, timeline, together
+from namedrop.output.delimited import delimited_rows
+from namedrop.output.records import to_json
+
+FORMAT_VERSION = 1
+
+# With the page around them, these keep a report under 10 MB whatever the results hold.
+_NAME_BYTES, _DETAIL_BYTES = 3_500_000, 5_500_000
+_MOST_NAMES = 20_000
+_MOST_DETAILS = 3_000
+_MOST_TYPES = 100
+_MOST_LISTED = 8
+
+
+def report_page(
+    source: Mentions, zone: tzinfo, *, title: str, unit: str | None = None, review: Review | None = None
+) -> bytes:
+    page = files(__package__) / "page"
+    style = (page / "report.css").read_text("utf-8")
+    script = "\n".join((page / name).read_text("utf-8") for name in ("draw.js", "report.js"))
+    filled = Template((page / "report.html").read_text("utf-8")).substitute(
+        title=html.escape(clipped(title)),
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
+        data=_embedded(_Report(source, zone, unit).data() | {"review": review and review.summary()}).decode(),
+    )
+    return filled.encode(errors="replace")
+
+
+def _digest(code: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
+
+
+def _embedded(value: Any) -> bytes:
+    """JSON that cannot end its script element."""
+    return to_json(value).replace(b"<", rb"\u003c")
+
+
+def _within(budget: int, values: Iterable[Any]) -> list[Any]:
+    kept = []
+    for value in values:
+        if (budget := budget - len(_embedded(value)) - 1) < 0:
+            break
+        kept.append(value)
+    return kept
+
+
+class _Report:
+    """The page knows a name by its place in the list that it gets, which is in order of claim to room."""
+
+    def __init__(self, source: Mentions, zone: tzinfo, unit: str | None) -> None:
+        self._source, self._zone = source, zone
+        self._counts = count(source, zone)
+        self._times = on_local_clocks(source.times, zone)
+        self._timeline = timeline(self._times, unit)
+        self._totals = self._timeline.tally(np.flatnonzero(~source.reposts))
+        tiers = np.array([name.tier for name in source.names], np.int64)
+        named = first_in_post(source) & ~source.reposts[source.post] & (tiers[source.name] < 2)
+        self._posts, self._names = source.post[named], source.name[named]
+        self._pairs = together(self._posts, self._names)
+        self._by_name = np.argsort(source.name, kind="stable")
+        self._name_starts = np.concatenate([[0], np.bincount(source.name, minlength=len(tiers)).cumsum()])
+        self._place = np.full(len(tiers), -1)
+
+    def data(self) -> dict[str, Any]:
+        source, counts, line = self._source, self._counts, self._timeline
+        rises = rising(self._names, line.place[self._posts], self._totals, line.recent)[:_MOST_LISTED]
+        pairs = [pair for pair in np.stack([each[:_MOST_LISTED] for each in self._pairs], 1).tolist() if pair[2] > 1]
+        rows = _by_claim(counts, [rise.name for rise in rises] + [name for pair in pairs for name in pair[:2]])
+        names = _within(_NAME_BYTES, map(_listed, rows.tolist(), counts.rows(rows)))
+        listed = counts.name[rows[: len(names)]]
+        self._place[listed] = np.arange(len(listed))
+        ours = ~source.reposts
+        types: dict[str, int] = {}
+        for name in counts.name.tolist():
+            types[source.names[name].type] = types.get(source.names[name].type, 0) + 1
+        return {
+            "format": FORMAT_VERSION,
+            "zone": str(self._zone),
+            "unit": line.unit,
+            "periods": period_labels(line.periods, line.unit),
+            "recent": line.recent,
+            "unsure": UNSURE,
+            "totals": {
+                "posts": int(ours.sum()),
+                "reposts": int(source.reposts.sum()),
+                "authors": len(np.unique(source.authors[ours & (source.authors != NOBODY)])),
+                "naming": len(np.unique(self._posts)),
+                "names": len(source.names),
+                "undated": int((ours & (source.times == UNDATED)).sum()),
+                "offChart": int((ours & (source.times != UNDATED) & (line.place < 0)).sum()),
+                "repeated": source.repeated,
+                "deleted": source.deleted,
+            },
+            "posts": self._totals,
+            "naming": line.tally(np.unique(self._posts)),
+            "types": [[clipped(kind), size] for kind, size in list(types.items())[:_MOST_TYPES]],
+            "rising": [[self._place[rise.name], *rise[1:]] for rise in rises],
+            "together": [[self._place[one], self._place[other], posts] for one, other, posts in pairs],
+            "csvHeader": delimited_rows([COLUMNS]).decode(),
+            "names": names,
+            "details": _within(_DETAIL_BYTES, map(self._detail, listed[:_MOST_DETAILS].tolist(), self._companions())),
+        }
+
+    def _companions(self) -> list[list[list[int]]]:
+        """For each name that may get details, the listed names that share the most posts with it."""
+        low, high, posts = self._place[self._pairs[0]], self._place[self._pairs[1]], self._pairs[2]
+        both_ways = np.stack([low, high, posts, high, low, posts], 1)[(low >= 0) & (high >= 0)].reshape(-1, 3)
+        companions: list[list[list[int]]] = [[] for _ in range(_MOST_DETAILS)]
+        near = both_ways[both_ways[:, 0] < _MOST_DETAILS]
+        for place, *other in near[places_in_group(near[:, 0]) < _MOST_LISTED].tolist():
+            companions[place].append(other)
+        return companions
+
+    def _detail(self, name: int, companions: list[list[int]]) -> dict[str, Any]:
+        source = self._source
+        mentions = self._by_name[self._name_starts[name] : self._name_starts[name + 1]]
+        own = mentions[~source.reposts[source.post[mentions]]]
+        series = self._timeline.tally(np.unique(source.post[own]))
+        busy = np.flatnonzero(series)
+        first = int(busy[0]) if len(busy) else 0
+        return evidence(source, own if len(own) else mentions, self._times) | {
+            "from": first,
+            "series": np.trim_zeros(series).tolist(),
+            "with": companions,
+        }
+
+
+def _by_claim(counts: Counts, featured: list[int]) -> Numbers:
+    """Rows in the order in which they get room. Types take turns, and a catalog's kinds get more of them."""
+    names = [counts.source.names[name] for name in counts.name.tolist()]
+    numbers: dict[str, int] = {}
+    types = np.array([numbers.setdefault(name.type, len(numbers)) for name in names], np.int64)
+    claim = places_in_group(types) * np.array([(1, 5, 100)[name.tier] for name in names], np.int64)
+    claim[np.isin(counts.name, featured)] = -1
+    return np.argsort(claim, kind="stable")[:_MOST_NAMES]
+
+
+def _listed(rank: int, cells: list[Any]) -> list[Any]:
+    """The download's line is made here, by the code that `count` uses."""
+    line = delimited_rows([[clipped(cell, 2_000) if isinstance(cell, str) else cell for cell in cells]]).decode()
+    return [*(clipped(cell) if isinstance(cell, str) else cell for cell in cells), rank, line]

@@ -1,0 +1,118 @@
+"""What `count`, `report` and `catalog suggest` have in common."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import tzinfo
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from namedrop.cli.tagging import EXIT_UNREADABLE
+from namedrop.errors import NamedropError
+from namedrop.files import atomic_file
+from namedrop.output.guard import refuse_overwrite
+
+if TYPE_CHECKING:
+    from namedrop.output.cells import Cell
+    from namedrop.tables.record import OnBad
+
+SOURCE = click.Path(readable=False, allow_dash=True)
+TARGET = click.Path(path_type=Path, readable=False, allow_dash=True)
+UNITS = click.Choice(["hour", "day", "week", "month"])
+
+_WIDEST_CELL = 60
+
+
+def _zone(context: click.Context, option: click.Parameter, name: str) -> tzinfo:
+    from namedrop.answers.periods import time_zone
+
+    try:
+        return time_zone(name)
+    except NamedropError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def results_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    options = (
+        click.argument("sources", metavar="RESULTS...", nargs=-1, required=True, type=SOURCE),
+        click.option(
+            "--timezone", "--tz", "zone", default="UTC", callback=_zone, metavar="ZONE",
+            help="Where a day begins, such as Europe/Madrid.  [default: UTC]",
+        ),
+        click.option(
+            "--labels", multiple=True, type=click.Path(path_type=Path, readable=False), metavar="FILE",
+            help="Judgements from the review page, which correct the counts.",
+        ),
+    )  # fmt: skip
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def check_output(output: Path | None, inputs: Iterable[str | Path], suffixes: Sequence[str]) -> None:
+    """Before the work, not after it."""
+    from namedrop.tables.sources import list_files
+
+    refuse_overwrite("-" if output is None or str(output) == "-" else output, list_files(inputs))  # type: ignore[arg-type]
+    if output is None or str(output) == "-":
+        return
+    if output.suffix.lower() not in suffixes or output.is_dir():
+        raise NamedropError(f"cannot write {output}: name a file that ends in {' or '.join(suffixes)}")
+    if not output.parent.is_dir():
+        raise NamedropError(f"there is no folder {output.parent} to write {output.name} in: create it")
+
+
+@contextmanager
+def writing(output: Path | None) -> Iterator[BinaryIO]:
+    if output is None or str(output) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+    else:
+        with atomic_file(output) as partial, partial.open("wb") as file:
+            yield file
+
+
+@contextmanager
+def setting_aside(output: Path | None) -> Iterator["OnBad"]:
+    """Yields what saves unreadable records. If there are any, the command says so and ends with status 3."""
+    from namedrop.run.unreadable import UnreadableFile
+
+    beside = output.with_name(f"{output.name}.unreadable.jsonl") if output and str(output) != "-" else None
+    with closing(UnreadableFile(beside)) as unreadable:
+        yield unreadable.save
+    if unreadable.count:
+        unreadable.report()
+        raise click.exceptions.Exit(EXIT_UNREADABLE)
+
+
+def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequence["Cell"]]) -> None:
+    """A file gets a byte order mark, for Excel."""
+    from namedrop.output.delimited import delimited_rows
+
+    delimiter = "\t" if output and output.suffix.lower() == ".tsv" else ","
+    lines = chain([header], rows)
+    with writing(output) as file:
+        file.write("\ufeff".encode() if output and str(output) != "-" else b"")
+        while block := delimited_rows(islice(lines, 10_000), delimiter):
+            file.write(block)
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence["Cell"]]) -> None:
+    """Aligned for a terminal, less any column that is empty."""
+    from tabulate import tabulate
+
+    from namedrop.answers.evidence import clipped
+    from namedrop.output.terminal import printable
+
+    def shown(name: str, cell: "Cell") -> str:
+        if isinstance(cell, int | float) and name != "year":
+            return f"{cell:.2%}" if name == "share" else f"{cell:,}"
+        return clipped(printable(str(cell or "")), _WIDEST_CELL)
+
+    columns = {name: cells for name, *cells in zip(header, *rows, strict=True) if set(cells) - {None, ""}}
+    texts = {name: [shown(name, cell) for cell in cells] for name, cells in columns.items()}
+    sides = ["left" if any(isinstance(cell, str) for cell in cells) else "right" for cells in columns.values()]
+    click.echo(tabulate(texts, "keys", disable_numparse=True, colalign=sides))

@@ -1,0 +1,53 @@
+"""`namedrop report`."""
+
+import tempfile
+from datetime import tzinfo
+from pathlib import Path
+
+import click
+
+from namedrop.cli import answering
+from namedrop.cli.tagging import EPILOG
+from namedrop.run.cores import without_overheads
+
+
+@click.command("report", epilog=EPILOG)
+@answering.results_options
+@click.option("--by", "unit", type=answering.UNITS, help="The charts' period.  [default: to suit the dates]")
+@click.option("--title", metavar="TEXT", help="The page's heading.  [default: from the file's name]")
+@click.option(
+    "-o", "--output", type=answering.TARGET, default="report.html", show_default=True, metavar="FILE",
+    help="The page to write. - is stdout.",
+)  # fmt: skip
+def command(
+    sources: tuple[str, ...], zone: tzinfo, labels: tuple[Path, ...], unit: str | None, title: str | None, output: Path
+) -> None:
+    """Write results as one offline web page.
+
+    RESULTS are what tag, find or watch wrote, or - for standard input. The page has the top names by type, mentions
+    over time, what is rising, what occurs together, spellings and example posts.
+
+    \b
+    Examples:
+      namedrop report results.jsonl -o report.html
+      namedrop report results.jsonl --by week --timezone America/New_York --title "Spring releases"
+    """
+    answering.check_output(output, (*sources, *labels), (".html", ".htm"))
+    if title is None:
+        others = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
+        title = "Mentions" if sources[0] == "-" else f"Mentions in {Path(sources[0]).absolute().name}{others}"
+    with without_overheads(), answering.setting_aside(output) as on_bad, tempfile.TemporaryFile() as texts:
+        from namedrop.answers.mentions import gather
+        from namedrop.answers.report import report_page
+        from namedrop.answers.results import read_results
+        from namedrop.answers.review import Review
+        from namedrop.run.console import counted, say
+
+        review = Review(labels) if labels else None
+        results = read_results(*sources, on_bad=on_bad)
+        mentions = gather(review.correct(results) if review else results, texts)
+        page = report_page(mentions, zone, title=title, unit=unit, review=review)
+        with answering.writing(output) as file:
+            file.write(page)
+        if str(output) != "-":
+            say(f"Wrote {output}: {counted(len(mentions.names), 'name')} in {counted(len(mentions.times), 'post')}.")

@@ -1,0 +1,86 @@
+"""`namedrop catalog suggest`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from namedrop.cli import answering, options
+from namedrop.run.cores import without_overheads
+
+if TYPE_CHECKING:
+    from namedrop.answers.suggest import Suggestion
+    from namedrop.output.cells import Cell
+
+_EVIDENCE = ("posts", "score", "note", "spellings", "example_1", "example_2", "example_3")
+_HEADER = ("name", "type", "aliases", "id", *(f"evidence_{name}" for name in _EVIDENCE))
+_COUNT = click.IntRange(min=1)
+
+
+@click.command("suggest")
+@click.argument("sources", metavar="POSTS...", nargs=-1, required=True, type=answering.SOURCE)
+@options.catalog_option
+@click.option("--type", "kind", metavar="KIND", help="The kind to look for.  [default: the catalog's main kinds]")
+@click.option("-o", "--output", type=answering.TARGET, metavar="FILE", help="A .csv or .tsv file. - is CSV on stdout.")
+@click.option("--top", type=_COUNT, default=30, show_default=True, metavar="N", help="The most names to list.")
+@click.option("--min-posts", type=_COUNT, default=2, show_default=True, metavar="N", help="The fewest posts for one.")
+@click.option("--sample", type=_COUNT, default=50_000, show_default=True, metavar="N", help="The most posts to weigh.")
+@options.model_option
+@options.posts_options
+def command(
+    sources: tuple[str, ...],
+    catalogs: tuple[Path, ...],
+    kind: str | None,
+    output: Path | None,
+    top: int,
+    min_posts: int,
+    sample: int,
+    model: str,
+    reading: dict[str, Any],
+) -> None:
+    """Suggest names that posts use and a catalog lacks.
+
+    They are new names and nicknames of known entries, the likeliest first, with example posts. Delete the rows that
+    you do not want, and give the file to `namedrop catalog add`.
+
+    \b
+    Examples:
+      namedrop catalog suggest posts.csv --catalog films.ndc -o suggestions.csv
+      namedrop catalog add films.ndc suggestions.csv
+    """
+    answering.check_output(output, (*sources, *catalogs), (".csv", ".tsv"))
+    with without_overheads(), answering.setting_aside(output) as on_bad:
+        from namedrop.answers.suggest import sample_posts, suggest
+        from namedrop.posts.read import read_posts
+        from namedrop.run.console import counted, say
+
+        catalog = options.load_catalog(catalogs, kind)
+        posts = sample_posts(read_posts(*sources, **reading, on_bad=on_bad), sample)
+        found = suggest(posts, catalog, kind=kind, model=model, min_posts=min_posts)[:top]
+        if output is not None or not sys.stdout.isatty():
+            answering.write_csv(output, _HEADER, map(_row, found))
+        elif found:
+            rows = [(each.name, each.type, each.posts, _note(each), each.examples[0]) for each in found]
+            answering.show_table(("name", "type", "posts", "note", "example"), rows)
+        among = "a sample of " * (len(posts) == sample) + counted(len(posts), "distinct post")
+        say(f"Found {counted(len(found), 'suggestion')} in {among}.")
+
+
+def _note(suggestion: "Suggestion") -> str:
+    if suggestion.short_for:
+        return f"short for {suggestion.short_for.name}"
+    return f"new, and often beside {suggestion.seen_with.name}" if suggestion.seen_with else "new"
+
+
+def _row(suggestion: "Suggestion") -> list["Cell"]:
+    """A nickname's row is its entry, with the nickname for an alias."""
+    from namedrop.answers.evidence import clipped
+    from namedrop.output.cells import encodable, spreadsheet_safe
+
+    name, entry = suggestion.name, suggestion.short_for
+    fields: list[Cell] = [name, suggestion.type, None, None]
+    if entry and all(spreadsheet_safe(cell) == cell for cell in (entry.name, entry.id)):
+        fields = [entry.name, entry.type, name + "|" * ("," in name or ";" in name), entry.id]
+    examples = [encodable(clipped(text, 500)) for text in (*suggestion.examples, "", "")[:3]]
+    return [*fields, suggestion.posts, suggestion.score, _note(suggestion), "|".join(suggestion.spellings), *examples]

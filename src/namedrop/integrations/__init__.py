@@ -1,0 +1,1 @@
+"""namedrop inside other tools. Each module needs the extra of its tool."""

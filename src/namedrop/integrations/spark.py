@@ -1,0 +1,101 @@
+"""An entities column for a Spark DataFrame."""
+
+import pickle
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Any
+
+import pyarrow as pa
+
+from namedrop.errors import NamedropError
+from namedrop.extras import needs_extra
+from namedrop.integrations.cells import recognize
+from namedrop.output.records import to_json
+from namedrop.posts.columns import date_column_of
+from namedrop.posts.post import MAX_POST_LENGTH
+from namedrop.recognizer import Recognizer
+from namedrop.result import Result
+from namedrop.run.cores import without_overheads
+from namedrop.tables.columns import cell_text, listed, named_column
+
+_ENTRY = [("id", pa.string()), ("name", pa.string()), ("year", pa.int32()), ("meta", pa.string())]
+_ENTITY = [
+    ("start", pa.int32()), ("end", pa.int32()), ("text", pa.string()), ("type", pa.string()), ("score", pa.float64()),
+    ("match", pa.string()), ("entry", pa.struct(_ENTRY)),
+    ("alternatives", pa.list_(pa.struct([*_ENTRY, ("type", pa.string())]))),
+]  # fmt: skip
+_ENTITIES = pa.list_(pa.struct(_ENTITY))
+
+_loaded: dict[bytes, Recognizer] = {}
+"""A worker process lives through many tasks, and keeps the recognizer of the last."""
+
+
+def with_entities(
+    frame: Any,
+    recognizer: Recognizer,
+    *,
+    text_column: str = "text",
+    date_column: str | None = None,
+    output_column: str = "entities",
+    catalog_only: bool = False,
+) -> Any:
+    """The DataFrame with a column of each post's entities, as the command writes them.
+
+    The workers get the catalog as it is now. A post that is null, or over the length limit, gets null.
+
+    Args:
+        date_column: By default one with a usual name, as for the command.
+        catalog_only: Give what `find` gives, and not what `tag` gives.
+    """
+    with needs_extra("spark"):
+        from pyspark.sql import functions
+        from pyspark.sql.pandas.types import from_arrow_type
+
+    if output_column.casefold() in map(str.casefold, frame.columns):
+        raise NamedropError(f"the DataFrame has a column {output_column!r} already: pass another output_column")
+    text = _column(frame, text_column, "text_column")
+    if (kind := frame.select(text).dtypes[0][1]) not in ("string", "binary", "void") and not kind.startswith("string "):
+        raise NamedropError(f"the column {text_column!r} holds {kind}: pass a text_column of strings")
+    date_column = date_column or date_column_of(frame.columns)
+    date = _column(frame, date_column, "date_column") if date_column else functions.lit(None).cast("string")
+    # As bytes, it costs a task next to nothing to receive. Spark broadcasts it if it is large.
+    shipped = pickle.dumps(recognizer, pickle.HIGHEST_PROTOCOL)
+    key = blake2b(shipped).digest()
+
+    def namedrop(texts: pa.Array, dates: pa.Array) -> pa.Array:
+        return _entities(key, shipped, texts, dates, catalog_only)
+
+    function = functions.arrow_udf(namedrop, from_arrow_type(_ENTITIES))  # type: ignore[attr-defined,unused-ignore]
+    # Otherwise Spark copies the call into a later filter on the column, and runs the model twice.
+    return frame.withColumn(output_column, function.asNondeterministic()(text.cast("binary"), date))
+
+
+def _column(frame: Any, name: str, argument: str) -> Any:
+    """A name with a dot is a column's if there is one, and otherwise a path into a struct."""
+    if found := named_column(name, frame.columns):
+        return frame[f"`{found.replace('`', '``')}`"]
+    if name.partition(".")[0] in frame.columns:
+        return frame[name]
+    raise NamedropError(f"the DataFrame has no column {name!r}: pass {argument} (it has {listed(frame.columns)})")
+
+
+def _entities(key: bytes, shipped: bytes, texts: Any, dates: Any, catalog_only: bool) -> Any:
+    with without_overheads():
+        if key not in _loaded:
+            _loaded.clear()
+            _loaded[key] = pickle.loads(shipped)
+        # The text comes as bytes, because Spark lets a string hold invalid UTF-8.
+        decoded = (None if text is None else cell_text(text) for text in texts.to_pylist())
+        usable = [None if text is None or len(text) > MAX_POST_LENGTH else text for text in decoded]
+        results = recognize(_loaded[key], zip(usable, dates.to_pylist(), strict=True), catalog_only=catalog_only)
+        cells = [None if text is None else list(_records(result)) for text, result in zip(usable, results, strict=True)]
+        return pa.array(cells, _ENTITIES)
+
+
+def _records(result: Result) -> Iterator[dict[str, Any]]:
+    """A catalog's other columns have no fixed type, so they go as JSON."""
+    for entity in result.to_dict()["entities"] if result.entities else ():
+        for entry in (entity["entry"], *entity.get("alternatives", ())) if "entry" in entity else ():
+            if "meta" in entry:
+                entry["meta"] = to_json(entry["meta"]).decode()
+        yield entity
