@@ -39,11 +39,11 @@ class LiveCatalog:
 
     def _stamps(self) -> list[tuple[int, ...] | None]:
         return [
-            _stamp(file) for path in self._paths for file in (sorted(path.rglob("*.*")) if path.is_dir() else [path])
+            file_stamp(file) for path in self._paths for file in (sorted(path.rglob("*.*")) if path.is_dir() else [path])
         ]
 
 
-def _stamp(path: Path) -> tuple[int, ...] | None:
+def file_stamp(path: Path) -> tuple[int, ...] | None:
     try:
         status = path.stat()
     except OSError:

@@ -1,0 +1,37 @@
+// How far a review has come, and what its sample says.
+
+import { byId } from "./service.js";
+
+// Rounded outwards, so that the interval shown is never narrower than the true one.
+const bound = (share, round) => `${round(+(1000 * share).toFixed(6)) / 10}%`;
+
+function intervalBar({ precision, low, high }) {
+  return shape(
+    "svg",
+    { class: "interval", viewBox: "0 0 100 16", preserveAspectRatio: "none", "aria-hidden": "true" },
+    shape("rect", { class: "track", y: 7, width: 100, height: 2 }),
+    shape("rect", { class: "range", x: 100 * low, y: 4, width: 100 * (high - low), height: 8 }),
+    shape("rect", { class: "point", x: 99 * precision, width: 1, height: 16 }),
+  );
+}
+
+function estimateParts(estimate) {
+  const { precision, low, high, accepted, rejected, skipped } = estimate;
+  if (precision === null) return quiet("Judge some spans to get an estimate. With 100, it is within about 10 points.");
+  const range = `95% interval: ${bound(low, Math.floor)} to ${bound(high, Math.ceil)}`;
+  const counts = Object.entries({ accepted, rejected, skipped }).map(([label, count]) => figure(label, number(count)));
+  return [
+    el("p", { class: "precision" }, percent(precision)),
+    el("p", {}, low === high ? "Exact, since every span is judged" : range),
+    intervalBar(estimate),
+    el("div", { class: "bar quiet" }, el("span", {}, "0%"), el("span", {}, "100%")),
+    el("dl", { class: "figures" }, counts),
+  ];
+}
+
+export function showProgress({ total, done, estimate }, noun) {
+  fill(byId("progress-shown"), `${number(done)} of ${counted(total, noun)}`);
+  byId("progress").value = total ? done / total : 1;
+  byId("estimate").hidden = !estimate;
+  if (estimate) fill(byId("estimate"), el("h2", {}, "Precision"), estimateParts(estimate));
+}

@@ -1,0 +1,116 @@
+"""The labels file. Each step appends a line, so saving costs the same however long the review."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from namedrop.errors import NamedropError, remedy
+from namedrop.labels.records import json_records, record_draft
+from namedrop.labels.repairs import LabelError, Repairs
+from namedrop.output.records import to_json
+from namedrop.server.review.sheet import Sheet
+
+_LINE_START = b'{"format":'
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.sheets: dict[str, Sheet] = {}
+        """By text."""
+        self._before: list[Sheet] = []
+        if path.exists():
+            self._read()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._before)
+
+    def save(self, sheet: Sheet) -> None:
+        """It is on disk when this returns."""
+        self._append(sheet.to_record())
+        self._note(sheet, is_undo=False)
+
+    def undo(self) -> Sheet:
+        """Returns the sheet that is in force again."""
+        sheet = self._before[-1]
+        self._append(sheet.to_record() | {"undo": True})
+        self._note(sheet, is_undo=True)
+        return sheet
+
+    def _note(self, sheet: Sheet, *, is_undo: bool) -> None:
+        if is_undo:
+            del self._before[-1:]
+        else:
+            self._before.append(self.sheets.get(sheet.text) or Sheet(sheet.id, sheet.text))
+        self.sheets[sheet.text] = sheet
+
+    def _append(self, record: dict[str, Any]) -> None:
+        try:
+            with self.path.open("ab+", buffering=0) as file:
+                size = file.seek(0, os.SEEK_END)
+                file.seek(max(size - 1, 0))
+                line = (b"" if file.read(1) in (b"", b"\n") else b"\n") + to_json(record) + b"\n"
+                try:
+                    while line:
+                        line = line[file.write(line) :]
+                    os.fsync(file.fileno())
+                except OSError:
+                    file.truncate(size)
+                    raise
+        except OSError as error:
+            raise NamedropError(f"cannot save to {self.path} ({error.strerror}): {remedy(error)}") from error
+
+    def _read(self) -> None:
+        content = self.path.read_bytes()
+        last = content.rpartition(b"\n")[2]
+        # A power cut can leave half a line, whose step the page never showed as saved.
+        torn = len(last) if _is_torn(last) else 0
+        line = 1
+        try:
+            for line, record in json_records(content[: len(content) - torn].decode("utf-8-sig")):  # noqa: B007
+                if "format" not in record:
+                    raise KeyError("format")
+                record_draft(record, Repairs())
+                self._note(Sheet.from_record(record), is_undo="undo" in record)
+        except (LabelError, LookupError, TypeError, ValueError) as error:
+            if isinstance(error, LabelError) and content.startswith(_LINE_START):
+                raise NamedropError(f"{self.path}, line {error.line or line}: {error}") from error
+            raise NamedropError(
+                f"{self.path} holds something that a review did not write, on line {line}: name another --labels file"
+            ) from error
+        if torn:
+            os.truncate(self.path, len(content) - torn)
+
+
+def _is_torn(line: bytes) -> bool:
+    if not line or not _LINE_START.startswith(line[: len(_LINE_START)]):
+        return False
+    try:
+        list(json_records(line.decode()))
+    except (LabelError, UnicodeDecodeError):
+        return True
+    return False
+
+
+@contextmanager
+def open_journal(path: Path) -> Iterator[Journal]:
+    """Two reviews of one file would each overrule what the other had saved."""
+    target = path.resolve()
+    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
+        raise NamedropError(f"the labels cannot go in {path}: give --labels a file in a folder that exists")
+    lock = FileLock(target.with_name(f".{target.name}.lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout as error:
+        raise NamedropError(f"another review has {path} open: stop it, or name another --labels file") from error
+    except OSError as error:
+        raise NamedropError(f"cannot write beside {path} ({error.strerror}): name another --labels file") from error
+    try:
+        yield Journal(path)
+    finally:
+        lock.release()

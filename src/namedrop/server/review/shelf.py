@@ -1,0 +1,82 @@
+"""Results in a form that can be read in any order: the posts in a temporary file, and a few numbers for each span."""
+
+from array import array
+from collections.abc import Iterable
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+import orjson
+
+from namedrop.answers.results import Deletion
+from namedrop.catalog.entry import Entry
+from namedrop.result import Result
+from namedrop.server.review.sheet import Place, Span
+
+
+class ShelvedPost(NamedTuple):
+    id: str
+    text: str
+    created_at: str | None
+    author: str | None
+    spans: list[Span]
+
+
+class Label(NamedTuple):
+    type: str
+    entry: Entry | None
+
+
+def span_key(text: str, place: Place) -> int:
+    """The same in every post with this text. Python's hashes last only as long as the process, as the shelf does."""
+    return hash((text, *place))
+
+
+class Shelf:
+    def __init__(self, results: Iterable[Result | Deletion], file: IO[bytes]) -> None:
+        self._file = file
+        self.labels: list[Label] = []
+        label_numbers: dict[tuple[str, str | None], int] = {}
+        ends, ids, texts, keys = array("q", [0]), array("q"), array("q"), array("q")
+        posts, labels, scores = array("i"), array("i"), array("f")
+        deleted = []
+        for result in results:
+            if isinstance(result, Deletion):
+                deleted.append(hash(result.id))
+                continue
+            text, post_id, created_at, _, author = result.post[:5]
+            spans = []
+            for start, end, _, kind, score, match, entry, _ in result.entities:
+                label = label_numbers.setdefault((kind, entry and entry.id), len(self.labels))
+                if label == len(self.labels):
+                    self.labels.append(Label(kind, entry))
+                posts.append(len(texts))
+                keys.append(span_key(text, (start, end, kind)))
+                labels.append(label)
+                scores.append(score)
+                spans.append((start, end, score, match, label))
+            ends.append(ends[-1] + file.write(orjson.dumps((post_id, text, created_at, author, spans))))
+            ids.append(hash(post_id))
+            texts.append(hash(text))
+        file.flush()
+        self._ends = ends
+        self.text_keys = np.asarray(texts)
+        self.is_live = ~np.isin(np.asarray(ids), np.array(deleted, np.int64))
+        # One value for each span.
+        self.posts, self.keys, self.label_numbers, self.scores = map(np.asarray, (posts, keys, labels, scores))
+
+    def post(self, number: int) -> ShelvedPost:
+        self._file.seek(self._ends[number])
+        post_id, text, created_at, author, found = orjson.loads(
+            self._file.read(self._ends[number + 1] - self._ends[number])
+        )
+        spans = []
+        for start, end, score, match, label in found:
+            kind, entry = self.labels[label]
+            spans.append(Span(start, end, kind, score, (match or "full") if entry else None, _entry_record(entry)))
+        return ShelvedPost(post_id or str(number + 1), text, created_at, author, spans)
+
+
+def _entry_record(entry: Entry | None) -> dict[str, Any] | None:
+    if entry is None:
+        return None
+    return {"id": entry.id, "name": entry.name} | ({"year": entry.year} if entry.year else {})

@@ -1,0 +1,64 @@
+"""Request bodies, read as namedrop reads any JSON, and faults in them as one line."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from namedrop.output.records import to_json
+from namedrop.tables.json_values import read_json_lines
+from namedrop.tables.record import Unreadable
+
+
+class Fault(BaseModel):
+    """One line with the cause and the fix."""
+
+    detail: str
+
+
+def new_router(tag: str) -> APIRouter:
+    return APIRouter(
+        tags=[tag], route_class=_JsonRoute, responses={"4XX": {"model": Fault, "description": "Refused, and why."}}
+    )
+
+
+def json_response(value: Any) -> Response:
+    """For values that hold users' own fields, which FastAPI's encoder would be slow on."""
+    return Response(value if isinstance(value, bytes) else to_json(value), media_type="application/json")
+
+
+class _JsonRequest(Request):
+    async def json(self) -> Any:
+        """Deep nesting is refused and half an emoji is mended, as in a file."""
+        try:
+            _, value, raw = next(read_json_lines(iter([(await self.body()).decode("utf-8-sig")])), (0, None, None))
+        except UnicodeDecodeError:
+            raise HTTPException(400, "the body is not UTF-8: encode it so") from None
+        if isinstance(value, Unreadable):
+            raise HTTPException(400, f"the body cannot be read, as {value}: send one JSON object")
+        if raw is None or not isinstance(value, dict):
+            raise HTTPException(422, "the body is not a JSON object: see /docs for its fields")
+        return value
+
+
+class _JsonRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_json(request: Request) -> Response:
+            media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+            if self.body_field and media_type != "application/json":
+                raise HTTPException(415, 'the body is not marked as JSON: send "Content-Type: application/json"')
+            try:
+                return await handle(_JsonRequest(request.scope, request.receive))
+            except RequestValidationError as error:
+                first = error.errors()[0]
+                place = ".".join(str(part)[:40] for part in first["loc"])
+                cause = first["msg"].removeprefix("Value error, ")
+                raise HTTPException(422, f"{place}: {cause[:1].lower()}{cause[1:]}: see /docs") from None
+
+        return handle_json

@@ -1,0 +1,131 @@
+"""List, add and remove catalog entries."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from starlette.exceptions import HTTPException
+
+from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
+from namedrop.catalog.store_lookup import look_up
+from namedrop.server.routes.bodies import json_response, new_router
+from namedrop.server.served_catalog import RefusedChange, ServedCatalog
+
+_MOST_ADDED = 10_000
+_EXAMPLE = {"name": "Wicked", "type": "film", "year": 2024, "aliases": ["Wicked: Part One"]}
+
+_Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+
+
+class CatalogEntry(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        str_strip_whitespace=True,
+        coerce_numbers_to_str=True,
+        json_schema_extra={"examples": [_EXAMPLE]},
+    )
+
+    name: _Name
+    id: _Name | None = Field(None, description="By default, a stable one from the name, type and year.")
+    type: _Name | None = Field(None, description="Its kind, such as film. By default, that of `--type`.")
+    aliases: list[_Name] = []
+    year: int | None = Field(None, ge=-9999, le=9999)
+    popularity: float | None = None
+    require: list[_Name] = Field([], description="A post must hold one of these.")
+    exclude: list[_Name] = Field([], description="A post must hold none of these.")
+    meta: dict[str, Any] = {}
+
+
+class Additions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    entries: list[
+        Annotated[CatalogEntry, BeforeValidator(lambda entry: {"name": entry} if isinstance(entry, str) else entry)]
+    ] = Field(min_length=1, max_length=_MOST_ADDED, description="Each is an object, or only its name.")
+    replace: bool = Field(False, description="Replace known entries whole, and do not merge into them.")
+
+
+class Listing(BaseModel):
+    total: int = Field(description="All the catalog's entries, whatever the search.")
+    entries: list[CatalogEntry]
+    more: bool
+
+
+class Added(BaseModel):
+    added: list[CatalogEntry]
+    updated: list[CatalogEntry]
+    unchanged: list[CatalogEntry]
+
+
+class Removed(BaseModel):
+    removed: list[CatalogEntry]
+
+
+def _records(entries: Iterable[Entry]) -> list[dict[str, Any]]:
+    return [{name: getattr(entry, name) for name in CatalogEntry.model_fields} for entry in entries]
+
+
+def catalog_routes(served: ServedCatalog) -> APIRouter:
+    """These read and write files, so they are plain functions, which FastAPI runs in threads."""
+    router = new_router("Catalog")
+
+    @router.get("/catalog", response_model=Listing, summary="List or search entries")
+    def list_entries(
+        q: Annotated[str, Query(max_length=MAX_NAME_LENGTH, description="An id, or part of a name.")] = "",
+        offset: Annotated[int, Query(ge=0, le=1 << 31)] = 0,
+        limit: Annotated[int, Query(ge=1, le=10_000)] = 100,
+    ) -> Response:
+        served.refresh()
+        catalog = served.current
+        if q.strip():
+            entries = list(islice(look_up(catalog, q.strip()), offset, offset + limit + 1))
+        else:
+            matcher = catalog.matcher()
+            rows = np.delete(np.arange(matcher.first_rows[-1]), list(matcher.removed))
+            entries = [matcher.entry(row) for row in rows[offset : offset + limit + 1].tolist()]
+        return json_response(
+            {"total": len(catalog), "entries": _records(entries[:limit]), "more": len(entries) > limit}
+        )
+
+    @router.post("/catalog", response_model=Added, summary="Add or update entries, all or none")
+    def add_entries(additions: Additions) -> Response:
+        entries = [
+            Entry(**dict(entry) | {"id": entry.id or "", "type": entry.type or served.kind or ""})
+            for entry in additions.entries
+        ]
+        try:
+            changes = served.add(entries, overwrite=additions.replace)
+        except RefusedChange as error:
+            raise HTTPException(409, str(error)) from error
+        return json_response({outcome: _records(changed) for outcome, changed in changes._asdict().items()})
+
+    @router.delete("/catalog", response_model=Removed, summary="Remove entries by id or name, all or none")
+    def remove_entries(
+        ids: Annotated[list[str], Query(alias="id", default_factory=list)],
+        names: Annotated[list[str], Query(alias="name", default_factory=list)],
+    ) -> Response:
+        if not ids and not names:
+            raise HTTPException(422, "there is nothing to remove: add ?id=ID or ?name=NAME")
+        try:
+            return json_response({"removed": _records(served.remove(ids, names))})
+        except RefusedChange as error:
+            catalog = served.current
+            matcher = catalog.matcher()
+            are_known = all(map(catalog.get, ids)) and all(matcher.rows_named(n) or catalog.get(n) for n in names)
+            raise HTTPException(409 if are_known else 404, str(error)) from error
+
+    @router.get("/catalog/{entry_id:path}", response_model=CatalogEntry, summary="One entry")
+    def get_entry(entry_id: str) -> Response:
+        served.refresh()
+        if (entry := served.current.get(entry_id)) is None:
+            raise HTTPException(404, f"the catalog has no entry {entry_id!r}: look for it with /catalog?q=NAME")
+        return json_response(_records([entry])[0])
+
+    @router.delete("/catalog/{entry_id:path}", response_model=Removed, summary="Remove one entry")
+    def remove_entry(entry_id: str) -> Response:
+        return remove_entries([entry_id], [])
+
+    return router

@@ -1,0 +1,31 @@
+"""The web page's files."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Response
+from starlette.exceptions import HTTPException
+
+_OWN = Path(__file__).parents[1] / "page"
+_REPORT = Path(__file__).parents[2] / "answers" / "page"
+"""The page builds on the report's styles and its way of making elements."""
+
+# Windows can have wrong media types in its registry, so they are not looked up.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+
+
+def page_routes() -> APIRouter:
+    router = APIRouter(include_in_schema=False)
+    paths = [_REPORT / "report.css", _REPORT / "draw.js", *_OWN.iterdir()]
+    files = {path.name: (path.read_bytes(), _MEDIA_TYPES[path.suffix]) for path in paths if path.suffix in _MEDIA_TYPES}
+
+    @router.get("/page/{name}")
+    async def file(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name][0], media_type=files[name][1])
+
+    @router.get("/")
+    async def index() -> Response:
+        return await file("index.html")
+
+    return router

@@ -1,0 +1,144 @@
+"""Catalog changes count at once, whole, and after a restart."""
+
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from namedrop import Catalog, Entry
+from namedrop.catalog import store
+from namedrop.errors import NamedropError
+from namedrop.server.served_catalog import ServedCatalog
+
+
+@pytest.fixture
+def compiled(films):
+    Catalog.load(films).save(path := films.with_suffix(".ndc"))
+    return path
+
+
+def found(client, text):
+    return [each["entry"]["name"] for each in client.post("/find?threshold=0", json={"text": text}).json()["entities"]]
+
+
+@pytest.mark.parametrize("form", ["films", "compiled"])
+def test_changes_count_at_once_and_last(serve, films, form, request):
+    path, before = request.getfixturevalue(form), films.read_bytes()
+    client, text = serve(path, kind="film"), "Wicked or Frozen or Parásitos or Interstellar"
+    assert found(client, text) == ["Frozen", "Interstellar"]
+    entries = ["Wicked", {"name": "Parasite", "id": "a/b", "aliases": ["Parásitos"]}, {"name": "Dune", "year": 1984}]
+    answer = client.post("/catalog", json={"entries": entries}).json()
+    assert [(each["name"], each["type"]) for each in answer["added"]] == [("Wicked", "film"), ("Parasite", "film")]
+    assert [each["id"] for each in answer["unchanged"]] == ["f3"]
+    assert client.delete("/catalog/f2").json()["removed"][0]["name"] == "Frozen"
+    assert found(client, text) == ["Wicked", "Parasite", "Interstellar"]
+
+    client = serve(path, kind="film")
+    assert found(client, text) == ["Wicked", "Parasite", "Interstellar"]
+    assert client.get("/catalog/a/b").json()["aliases"] == ["Parásitos"]
+    assert films.read_bytes() == before
+    pages = [client.get("/catalog", params={"offset": offset, "limit": 3}).json() for offset in (0, 3)]
+    assert [(page["total"], page["more"]) for page in pages] == [(5, True), (5, False)]
+    assert len({entry["id"] for page in pages for entry in page["entries"]}) == 5
+    assert [entry["id"] for entry in client.get("/catalog?q=stell").json()["entries"]] == ["f1"]
+
+
+def test_with_no_catalog_the_first_name_makes_one(serve, tmp_path):
+    client = serve()
+    assert not list(tmp_path.iterdir())
+    client.post("/catalog", json={"entries": ["Wicked"]})
+    assert found(serve(), "Wicked") == ["Wicked"]
+
+
+def test_a_mistyped_path_is_no_empty_catalog(tmp_path):
+    with pytest.raises(NamedropError, match="does not exist"):
+        ServedCatalog([tmp_path / "flims.ndc"], None)
+
+
+def test_a_refused_change_changes_nothing(serve, compiled):
+    client = serve(compiled)
+    clash = client.post("/catalog", json={"entries": ["Wicked", {"name": "Up", "id": "f1"}]})
+    assert (clash.status_code, '"replace": true' in clash.json()["detail"]) == (409, True)
+    assert client.delete("/catalog?id=f1&id=f9").status_code == client.get("/catalog/f9").status_code == 404
+    assert client.delete("/catalog?id=f1&name=Dune").status_code == 409
+    assert client.delete("/catalog").status_code == 422
+    assert sorted(entry["id"] for entry in client.get("/catalog").json()["entries"]) == ["f1", "f2", "f3", "f4"]
+    client.post("/catalog", json={"entries": [{"name": "Up", "id": "f1"}], "replace": True})
+    assert Catalog.load(compiled).get("f1").name == "Up"
+
+
+def test_a_change_that_cannot_be_saved_does_not_count(serve, compiled, monkeypatch):
+    def no_space(*_):
+        raise OSError(28, "No space left on device")
+
+    client = serve(compiled)
+    monkeypatch.setattr(store, "write_compiled", no_space)
+    answer = client.post("/catalog", json={"entries": ["Wicked"]})
+    assert (answer.status_code, "No space" in answer.json()["detail"]) == (503, True)
+    assert found(client, "Wicked or Frozen") == ["Frozen"]
+
+
+def test_another_programs_changes_are_kept(serve, compiled):
+    client = serve(compiled)
+    with store.editing(compiled) as catalog:
+        catalog.add("Wicked")
+    assert found(client, "Wicked") == ["Wicked"]
+    with store.editing(compiled) as catalog:
+        catalog.add("Barbie")
+    client.post("/catalog", json={"entries": ["Anora"]})
+    assert len(Catalog.load(compiled)) == 7
+
+    compiled.unlink()
+    assert found(client, "Barbie or Anora") == ["Barbie", "Anora"]
+    assert client.post("/catalog", json={"entries": ["Up"]}).status_code == 503
+    assert not compiled.exists()
+
+
+def test_an_edited_list_keeps_the_changes(films):
+    served = ServedCatalog([films], "film")
+    served.add([Entry("Wicked")], overwrite=False)
+    served.remove(["f3", "f4"], [])
+    films.write_text(films.read_text().replace("f2,Frozen", "f5,Barbie"))
+    served.follow_lists()
+    assert sorted(entry.name for entry in served.current) == ["Barbie", "Interstellar", "Wicked"]
+
+
+def test_no_answer_sees_half_a_change(serve, compiled):
+    client = serve(compiled)
+    posts = ["Wicked", *["nothing"] * 2100, "Barbie"]  # in two slices
+
+    def change():
+        for _ in range(6):
+            assert client.post("/catalog", json={"entries": ["Wicked", "Barbie"]}).status_code == 200
+            assert client.delete("/catalog?name=Wicked&name=Barbie").status_code == 200
+
+    def read(_):
+        results = client.post("/find/batch?threshold=0", json={"posts": posts}).json()["results"]
+        return sum(len(result["entities"]) for result in results)
+
+    with ThreadPoolExecutor(3) as pool:
+        changing = pool.submit(change)
+        assert set(pool.map(read, range(12))) <= {0, 2}
+        changing.result()
+
+
+@settings(max_examples=20)
+@given(
+    st.booleans(), st.lists(st.tuples(st.sampled_from(["Alien", "Brazil", "Casino"]), st.integers(0, 2)), max_size=6)
+)
+def test_any_changes_equal_those_to_a_dict(is_list, steps):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "names.txt" if is_list else "names.ndc")
+        path.write_text("Alien\nBrazil\n") if is_list else Catalog(["Alien", "Brazil"]).save(path)
+        served, expected = ServedCatalog([path], "film"), {"Alien": None, "Brazil": None}
+        for name, popularity in steps:
+            if popularity:
+                served.add([Entry(name, type="film", popularity=popularity)], overwrite=False)
+                expected[name] = popularity
+            elif expected.pop(name, False) is not False:
+                served.remove([], [name])
+        for catalog in (served.current, ServedCatalog([path], "film").current):
+            assert sorted((entry.name, entry.popularity) for entry in catalog) == sorted(expected.items())
