@@ -1,4 +1,4 @@
-"""`namedrop serve` over loopback: latency, rate beside the command's, catalog changes under load, and a large review."""
+"""`namedrop serve` on loopback: latency, rate beside the command's, catalog changes under load, and a large review."""
 
 import argparse
 import json

@@ -46,7 +46,7 @@ class Shelf:
             text, post_id, created_at, _, author = result.post[:5]
             spans = []
             for start, end, _, kind, score, match, entry, _ in result.entities:
-                label = label_numbers.setdefault((kind, entry and entry.id), len(self.labels))
+                label = label_numbers.setdefault((kind, entry.id if entry else None), len(self.labels))
                 if label == len(self.labels):
                     self.labels.append(Label(kind, entry))
                 posts.append(len(texts))

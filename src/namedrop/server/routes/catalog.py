@@ -15,9 +15,10 @@ from namedrop.server.routes.bodies import json_response, new_router
 from namedrop.server.served_catalog import RefusedChange, ServedCatalog
 
 _MOST_ADDED = 10_000
-_EXAMPLE = {"name": "Wicked", "type": "film", "year": 2024, "aliases": ["Wicked: Part One"]}
+_EXAMPLE: dict[str, Any] = {"name": "Wicked", "type": "film", "year": 2024, "aliases": ["Wicked: Part One"]}
 
 _Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+_Names = Annotated[list[_Name], Field(fail_fast=True)]
 
 
 class CatalogEntry(BaseModel):
@@ -31,11 +32,11 @@ class CatalogEntry(BaseModel):
     name: _Name
     id: _Name | None = Field(None, description="By default, a stable one from the name, type and year.")
     type: _Name | None = Field(None, description="Its kind, such as film. By default, that of `--type`.")
-    aliases: list[_Name] = []
+    aliases: _Names = []
     year: int | None = Field(None, ge=-9999, le=9999)
     popularity: float | None = None
-    require: list[_Name] = Field([], description="A post must hold one of these.")
-    exclude: list[_Name] = Field([], description="A post must hold none of these.")
+    require: _Names = Field([], description="A post must hold one of these.")
+    exclude: _Names = Field([], description="A post must hold none of these.")
     meta: dict[str, Any] = {}
 
 
@@ -44,7 +45,7 @@ class Additions(BaseModel):
 
     entries: list[
         Annotated[CatalogEntry, BeforeValidator(lambda entry: {"name": entry} if isinstance(entry, str) else entry)]
-    ] = Field(min_length=1, max_length=_MOST_ADDED, description="Each is an object, or only its name.")
+    ] = Field(min_length=1, max_length=_MOST_ADDED, fail_fast=True, description="Each is an object, or only its name.")
     replace: bool = Field(False, description="Replace known entries whole, and do not merge into them.")
 
 
@@ -93,7 +94,7 @@ def catalog_routes(served: ServedCatalog) -> APIRouter:
     @router.post("/catalog", response_model=Added, summary="Add or update entries, all or none")
     def add_entries(additions: Additions) -> Response:
         entries = [
-            Entry(**dict(entry) | {"id": entry.id or "", "type": entry.type or served.kind or ""})
+            Entry(**dict[str, Any](entry, id=entry.id or "", type=entry.type or served.kind or ""))
             for entry in additions.entries
         ]
         try:

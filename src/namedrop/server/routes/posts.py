@@ -14,7 +14,7 @@ from namedrop.server.limits import Limits, too_large
 from namedrop.server.routes.bodies import json_response, new_router
 from namedrop.tables.dates import parse_time
 
-_EXAMPLE = {"id": "17", "text": "saw #dunepart2 in Madrid", "created_at": "2024-03-02T21:10:00Z"}
+_EXAMPLE: dict[str, Any] = {"id": "17", "text": "saw #dunepart2 in Madrid", "created_at": "2024-03-02T21:10:00Z"}
 
 Threshold = Annotated[float | None, Query(ge=0, le=1, description="The least score to keep.")]
 Explain = Annotated[bool, Query(description="Also return every catalog candidate, and what became of it.")]
