@@ -1,21 +1,25 @@
 """Where a hashtag's words begin and end."""
 
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
+
+import regex
 
 from namedrop.text.common import EVERYDAY, is_common, rank
 from namedrop.text.fold import fold
 
+_CUT = regex.compile(r"^|$|(?<=_)|(?=_)|(?<=\d)(?=\D)|(?<=\D)(?=\d)|(?<=\p{Ll})(?=\p{Lu})|(?=\p{Lu}\p{Ll})")
 _LONGEST_WORD = 16
 _TINY_WORDS = frozenset("i a my we to of in is on at go no up me it us uk el la de en es mi y".split())
 
 
 def is_segment(body: str, start: int, end: int) -> bool:
     """Whether `body[start:end]` is whole words of a hashtag, as "Nike" is in "NikeRunning"."""
-    if _is_marked_cut(body, start) and _is_marked_cut(body, end):
+    cuts = _marked_cuts(body)
+    left, right = cuts[bisect_right(cuts, start) - 1], cuts[bisect_left(cuts, end)]
+    if (left, right) == (start, end):
         return True
     # Within a stretch that marks no cuts, the rest has to read as words.
-    left = next(at for at in range(start, -1, -1) if _is_marked_cut(body, at))
-    right = next(at for at in range(end, len(body) + 1) if _is_marked_cut(body, at))
     return (
         end - start >= 4
         and not is_common(fold(body[left:right]))
@@ -24,13 +28,9 @@ def is_segment(body: str, start: int, end: int) -> bool:
     )
 
 
-def _is_marked_cut(body: str, at: int) -> bool:
-    if at in (0, len(body)):
-        return True
-    before, here = body[at - 1], body[at]
-    if "_" in (before, here) or before.isdigit() != here.isdigit():
-        return True
-    return here.isupper() and (before.islower() or body[at + 1 : at + 2].islower())
+@lru_cache(maxsize=1 << 10)
+def _marked_cuts(body: str) -> list[int]:
+    return [found.start() for found in _CUT.finditer(body)]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -1,6 +1,7 @@
 """Turn words into the ids that an encoder reads."""
 
 import html
+import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Sequence
@@ -15,10 +16,10 @@ WINDOW = 64
 
 _MAX_PIECES = 7  # so that a window fits the 512 positions of a BERT
 _MAX_LETTERS = 48
-_MAX_CACHED = 200_000
+_MAX_CACHED = 100_000
 _PIECE_SLOTS = 4
 _HASHTAG_BREAK = regex.compile(r"_+|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})")
-_STRETCHED = regex.compile(r"(\D)\1{3,}")
+_STRETCHED = re.compile(r"(\D)\1{3,}")
 
 CASINGS = ("lower", "title", "upper", "mixed", "none")
 _ROLES = ("word", "hashtag", "handle", "link")
@@ -36,10 +37,14 @@ def casing(text: str) -> int:
     return 3 if text != text.lower() else 4
 
 
+def _unstretched(word: str) -> str:
+    return _STRETCHED.sub(r"\1\1\1", word) if _STRETCHED.search(word) else word
+
+
 def spoken_form(word: str) -> str:
     """What the encoder is shown of a word: no handle or address, and a hashtag's own words."""
-    if word.isascii() and word.isalnum() and len(word) < 6:
-        return word
+    if word.isascii() and word.isalnum():
+        return _unstretched(word[:_MAX_LETTERS])
     if is_handle(word):
         return "@user"
     if is_link(word):
@@ -48,7 +53,7 @@ def spoken_form(word: str) -> str:
         return "#" + _HASHTAG_BREAK.sub(" ", spoken_form(word[1:]))
     if word[0] == "&":
         return html.unescape(word)
-    word = _STRETCHED.sub(r"\1\1\1", unicodedata.normalize("NFKC", word[:_MAX_LETTERS])).replace("’", "'")
+    word = _unstretched(unicodedata.normalize("NFKC", word[:_MAX_LETTERS])).replace("’", "'")
     return word if word[0].isalnum() or word[0] in "'.!?" else word[0]
 
 
@@ -125,6 +130,7 @@ class WordVocabulary(PieceVocabulary):
     def __init__(self, tokenizer: Tokenizer, lexicon: Sequence[str]) -> None:
         super().__init__(tokenizer)
         self.lexicon = lexicon
+        self._split = tokenizer.model.tokenize
         self._rows = dict(zip(lexicon, range(1, len(lexicon) + 1), strict=True))
         self.blank = tokenizer.get_vocab_size()
         self._opening += array("i", [self.blank] * _PIECE_SLOTS + [0]).tobytes()
@@ -132,6 +138,11 @@ class WordVocabulary(PieceVocabulary):
         self._stand_ins = {
             role: self._pack(self.pieces(form), role, "", 0) for role, form in (("handle", "@"), ("link", "http"))
         }
+
+    def pieces(self, form: str) -> list[int]:
+        # Its tokenizer is a bare Unigram model, and asking that directly takes a fifth of the time.
+        found = self._split("▁" + form.replace(" ", "▁"))
+        return [number for piece in found if (number := piece.id) != self._bare_space] or [self._fallback]
 
     def _pack(self, pieces: list[int], role: str, body: str, row: int) -> bytes:
         if len(pieces) > _PIECE_SLOTS:
