@@ -13,6 +13,7 @@ _UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
 _WINDOWS = ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 """What Windows and Excel save. Given more to choose from, a guess on a short sample is more often wrong."""
 
+_LEAD_IN = 256
 _KEPT_OF_LONG_LINE = 1000
 
 _log = logging.getLogger("namedrop")
@@ -30,10 +31,10 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
     """Text with `\\n` for every kind of line end, and `DAMAGE` before any bytes that its encoding does not allow."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     if encoding is None:
-        # Plain ASCII says nothing of the encoding, so the sample is the first lines that are more than that.
+        # Plain ASCII says nothing of the encoding, so the sample starts shortly before the first other byte.
         for chunk in chunks:
             if not chunk.isascii():
-                encoding = _encoding_of(b"\n".join(line for line in chunk.split(b"\n") if not line.isascii()), name)
+                encoding = _encoding_of(chunk[-len(chunk.lstrip(bytes(range(128)))) - _LEAD_IN :], name)
                 chunks = chain([chunk], chunks)
                 break
             yield newlines.decode(chunk.decode("ascii"))
