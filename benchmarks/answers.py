@@ -16,7 +16,8 @@ import orjson
 
 from namedrop import Catalog, Entity, Entry, Post, Recognizer, Result
 from namedrop.answers.proposals import name_key
-from namedrop.answers.suggest import sample_posts, suggest
+from namedrop.answers.sample import sample_posts
+from namedrop.answers.suggest import suggest
 from namedrop.corpora.catalogs import film_gazetteer, read_catalog
 from namedrop.corpora.labelled import read_corpus
 from namedrop.corpora.unlabelled import read_unlabelled

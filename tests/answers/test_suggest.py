@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from namedrop import Catalog, Entry, Post, Result
 from namedrop.answers.nicknames import shortened_entry
 from namedrop.answers.proposals import propose
-from namedrop.answers.suggest import sample_posts, suggest
+from namedrop.answers.sample import sample_posts
+from namedrop.answers.suggest import suggest
 
 FRAMES = [
     "just watched {} last night, great movie",
@@ -86,3 +87,12 @@ def test_the_sample_does_not_depend_on_order(texts, chance):
 @given(st.lists(st.text(st.sampled_from("AaB1 #_\"'&:-😀字"), max_size=20), max_size=4))
 def test_any_text_gives_valid_entries(texts):
     assert all(Entry(each.name) for each in suggest(list(map(Post, texts)), Catalog(), min_posts=1))
+
+
+@pytest.mark.parametrize("title", ["A Quiet Harbor", "Letters from Orbit", "Mr. Velvet", "Run Far, Run Fast"])
+def test_a_title_is_suggested_whole(title):
+    assert names_for(about(title))[0] == title
+
+
+def test_an_article_does_not_hide_a_piece_of_a_listed_name():
+    assert names_for(about("The Velvet Orbit"), "Velvet Orbit") == []

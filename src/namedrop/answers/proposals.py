@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import regex
 
+from namedrop.catalog.spellings import ARTICLES
 from namedrop.result import Result
 from namedrop.text.common import rank
 from namedrop.text.fold import fold
@@ -18,7 +19,7 @@ _MAX_LENGTH = 80
 _FUNCTION_WORDS = 150
 """A word ranked below this is no name by itself."""
 
-_LINKING = frozenset("a an the of and & in on to for with de del la el los las y - : 's ’s".split())
+_LINKING = frozenset("a an the of and & in on to for from at with vs de del la el los las y - : , 's ’s 't ’t".split())
 _QUOTED = regex.compile(r"""(?<!\w)["“«'‘]\s?([^"“”«»\n@#]{2,60}?)\s?["”»'’](?!\w)""")
 _CAMEL_CUT = regex.compile(r"(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\d)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|_")
 
@@ -86,11 +87,11 @@ def _marked(text: str) -> Iterator[tuple[str, float]]:
                 if _is_capitalized(last := words[stop - 1]):
                     is_whole = opens_run and (stop == len(words) or not _is_capitalized(words[stop]))
                     is_plain = is_whole and not (opens_sentence and stop == first + 1)
-                    if last.lower() not in _LINKING and (word.lower() not in _LINKING or word.lower() == "the"):
+                    if last.lower() not in _LINKING and (word.lower() not in _LINKING or word.lower() in ARTICLES):
                         yield text[slice(*tokens.span(first, stop))], 0.7 if is_plain else 0.25
-                elif last not in _LINKING:
+                elif last not in _LINKING and not (last == "." and len(words[stop - 2]) < 3):  # "Mr. Nobody"
                     break
 
 
 def _is_capitalized(word: str) -> bool:
-    return (word[0].isupper() and word != "RT") or word.isdigit()
+    return (word[0].isupper() and word != "RT") or word[0].isdigit()

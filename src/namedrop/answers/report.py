@@ -14,7 +14,7 @@ import numpy as np
 from namedrop.answers.counts import COLUMNS, Counts, count, first_in_post, places_in_group
 from namedrop.answers.evidence import UNSURE, clipped, evidence
 from namedrop.answers.mentions import NOBODY, UNDATED, Mentions, Numbers
-from namedrop.answers.periods import on_local_clocks, period_labels
+from namedrop.answers.periods import on_local_clocks, period_labels, periods_of
 from namedrop.answers.review import Review
 from namedrop.answers.trends import rising, timeline, together
 from namedrop.output.delimited import delimited_rows
@@ -89,7 +89,7 @@ class _Report:
         names = _within(_NAME_BYTES, map(_listed, rows.tolist(), counts.rows(rows)))
         listed = counts.name[rows[: len(names)]]
         self._place[listed] = np.arange(len(listed))
-        ours = ~source.reposts
+        ours, charted = ~source.reposts, self._times[line.place >= 0]
         types: dict[str, int] = {}
         for name in counts.name.tolist():
             types[source.names[name].type] = types.get(source.names[name].type, 0) + 1
@@ -98,6 +98,7 @@ class _Report:
             "zone": str(self._zone),
             "unit": line.unit,
             "periods": period_labels(line.periods, line.unit),
+            "days": period_labels(periods_of(np.sort(charted)[[0, -1]] if len(charted) else charted, "day"), "day"),
             "recent": line.recent,
             "unsure": UNSURE,
             "totals": {

@@ -5,9 +5,8 @@ an entry's identity, judges each use of each. So "frozen" in lower case counts w
 """
 
 import heapq
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import sqrt
@@ -25,12 +24,11 @@ from namedrop.posts.post import Post
 from namedrop.recognizer import Recognizer
 from namedrop.result import Entity, Result
 from namedrop.text.fold import fold, fold_words
-from namedrop.text.tokens import Tokens, is_handle, is_link
-
-SAMPLE = 50_000
+from namedrop.text.trim import trim
 
 _MOST_TRIED = 3_000
 _MOST_KINDS = 3
+_MOST_IN_A_POST = 200
 _LEAST_SCORE = 0.3
 _EXAMPLES = 3
 
@@ -61,25 +59,6 @@ class _Contender:
     """From 0 to 1: how far a use that the model accepts is to be believed."""
 
 
-def sample_posts(posts: Iterable[Post], size: int = SAMPLE) -> list[Post]:
-    """Distinct posts, so that one that is reposted a lot counts once. Their order does not affect which are kept."""
-    kept: dict[tuple[int, str], Post] = {}
-    heap: list[tuple[int, str]] = []
-    for post in posts:
-        words = fold(
-            " ".join(word for word in Tokens(post.text).words if not (is_handle(word) or is_link(word) or word == "RT"))
-        )
-        key = zlib.crc32(words.encode()), words
-        if key in kept:
-            kept[key] = min(kept[key], post, key=lambda each: (len(each.text), each.text, each.author or ""))
-        else:
-            kept[key] = post._replace(meta=None)
-            heapq.heappush(heap, key)
-            if len(heap) > size:
-                del kept[heapq.heappop(heap)]
-    return [kept[key] for key in sorted(kept)]
-
-
 def suggest(
     posts: Sequence[Post], catalog: Catalog, *, kind: str | None = None, model: str = "default", min_posts: int = 2
 ) -> list[Suggestion]:
@@ -98,6 +77,7 @@ def suggest(
             if entity.entry and entity.match == "full" and outcome != "in address":
                 uses[entity.entry].append(_Use(number, entity))
     entries = Counter(entry for result in known for entry in _entries_in(result))
+    uses = _without_pieces(uses, proposals)
     contenders = [
         _contender(entry, proposals[entry.id.split()[0]], each, known, entries) for entry, each in uses.items()
     ]
@@ -142,6 +122,34 @@ def _is_listed_as(entry: Entry, match: str, name: str, texts: list[str], catalog
     return match == "abbreviation" or not rest or any(rest <= set(fold_words(text)) for text in texts)
 
 
+def _without_pieces(uses: dict[Entry, list[_Use]], proposals: dict[str, Proposal]) -> dict[Entry, list[_Use]]:
+    """Where a name ends is for the writers to say: one that mostly stands inside a longer one is a piece of it.
+
+    The longer one takes the piece's scores where they are higher, since they judge the same words.
+    """
+    by_post: dict[int, list[tuple[Entry, int]]] = defaultdict(list)
+    for entry, its_uses in uses.items():
+        for at, use in enumerate(its_uses):
+            by_post[use.post].append((entry, at))
+    for piece in sorted(uses, key=lambda entry: (len(entry.name), entry.id)):
+        inside: dict[Entry, dict[int, int]] = defaultdict(dict)
+        for own, (post, entity) in enumerate(uses[piece]):
+            for whole, at in by_post[post] if len(by_post[post]) <= _MOST_IN_A_POST else ():
+                if whole.type == piece.type and whole in uses and _holds(uses[whole][at].entity, entity):
+                    inside[whole][own] = at
+        for whole, places in inside.items():
+            marked = proposals[whole.id.split()[0]].posts
+            if len(places) >= max(3, 0.7 * len(uses[piece])) and 2 * len(marked) >= len(places):
+                for own, at in places.items():
+                    post, entity = uses[whole][at]
+                    uses[whole][at] = _Use(
+                        post, entity._replace(score=max(entity.score, uses[piece][own].entity.score))
+                    )
+                del uses[piece]
+                break
+    return uses
+
+
 def _contender(
     entry: Entry, proposal: Proposal, uses: list[_Use], known: list[Result], entries: Counter[Entry]
 ) -> _Contender:
@@ -166,8 +174,9 @@ def _contender(
 
 
 def _holds(outer: Entity, inner: Entity) -> bool:
-    """Whether `inner` is just a piece of `outer`."""
-    return outer.start <= inner.start and inner.end <= outer.end and name_key(outer.text) != name_key(inner.text)
+    """Whether `inner` is just a piece of `outer`. Either may or may not take in a leading article."""
+    start = inner.start + trim(inner.text, 0, len(inner.text))[0]
+    return outer.start <= start and inner.end <= outer.end and name_key(outer.text) != name_key(inner.text)
 
 
 def _score(contender: _Contender, posts: Sequence[Post]) -> float:

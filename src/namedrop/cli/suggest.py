@@ -51,7 +51,8 @@ def command(
     """
     answering.check_output(output, (*sources, *catalogs), (".csv", ".tsv"))
     with without_overheads(), answering.setting_aside(output) as on_bad:
-        from namedrop.answers.suggest import sample_posts, suggest
+        from namedrop.answers.sample import sample_posts
+        from namedrop.answers.suggest import suggest
         from namedrop.posts.read import read_posts
         from namedrop.run.console import counted, say
 

@@ -43,7 +43,7 @@ function choose(item) {
 }
 
 function showOverview() {
-  const range = [...new Set([periods[0], periods.at(-1)])].map(date).join(" to ");
+  const range = [...new Set(data.days)].map(date).join(" to ");
   fill($("span"), periods.length ? `${range} · by ${unit} · ${data.zone}` : "The posts have no dates");
   fill(
     $("totals"),
