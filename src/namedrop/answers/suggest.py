@@ -63,7 +63,7 @@ def suggest(
     posts: Sequence[Post], catalog: Catalog, *, kind: str | None = None, model: str = "default", min_posts: int = 2
 ) -> list[Suggestion]:
     """The likeliest first. Without a `kind`, they are of the kinds that the catalog has most of."""
-    known = list(Recognizer(catalog, model=model).find_many(posts))
+    known = list(Recognizer(catalog, model=model, explain=True).find_many(posts))
     proposals = propose(Recognizer(model=model).tag_many(posts))
     keys = sorted(proposals, key=lambda key: (-sum(proposals[key].posts.values()), key))
     proposals = {key: proposals[key] for key in keys[: 3 * _MOST_TRIED]}
@@ -160,7 +160,7 @@ def _contender(
     mean = sum(use.entity.score for use in uses) / len(uses)
     credit = marked * sqrt(mean) * (1 - 0.8 * min(1.0, other_types / len(uses)))
     accepted = [use for use in uses if use.entity.score >= _LEAST_SCORE]
-    free = [use for use in accepted if not any(_holds(each, use.entity) for each in known[use.post].entities)]
+    free = [use for use in accepted if not any(_holds(each, use.entity) for each in _listed_in(known[use.post]))]
     # "Gravity soundtrack" is a rare turn of a listed name, and "Dune Messiah" is a name of its own.
     held = [
         entries[each.entry]
@@ -171,6 +171,11 @@ def _contender(
     if 2 * len(held) > len(free):
         credit *= min(1.0, len(free) / max(held) + proposal.types.total() / len(uses)) ** 2
     return _Contender(entry, free, credit)
+
+
+def _listed_in(result: Result) -> list[Entity]:
+    """Mentions, and listed names that the model rejected: a piece of one of those is no new name either."""
+    return [each for each, outcome in result.candidates or () if outcome == "accepted" or each.match == "full"]
 
 
 def _holds(outer: Entity, inner: Entity) -> bool:
