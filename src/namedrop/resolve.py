@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from math import log2
+from operator import attrgetter
 
 from namedrop.catalog.candidate import MATCHES, Candidate
 from namedrop.catalog.entry import Entry
@@ -31,6 +32,10 @@ class _Taken:
     def overlaps(self, start: int, end: int) -> bool:
         after = bisect_left(self._spans, (end,))
         return after > 0 and self._spans[after - 1][1] > start
+
+    def contains(self, start: int, end: int) -> bool:
+        after = bisect_left(self._spans, (start + 1,))
+        return after > 0 and self._spans[after - 1][1] >= end
 
     def claim(self, start: int, end: int) -> bool:
         if self.overlaps(start, end):
@@ -123,18 +128,11 @@ def _with_own_punctuation(text: str, mentions: list[Entity], forbidden: _Taken) 
 
 
 def add_open_entities(text: str, mentions: list[Entity], tagged: list[Span], patterns: list[Span]) -> list[Entity]:
-    """Mentions come first, then exact patterns, then names, and dates last: "Black Friday" is an event."""
+    """Mentions come first, then patterns, then names. But a name keeps a date inside it, as "Black Friday" does."""
     spans = tagged or patterns
     if mentions or (tagged and patterns):
-        taken = _Taken(mentions)
-        # A date that takes in a whole name knows better: "April" in "April 5" is nobody.
-        names = _Taken(tagged)
-        inside = {span[:2] for span in tagged}
-        firm = [
-            span for span in patterns
-            if span.type not in _LOOSE_TYPES
-            or not (span[:2] in inside or names.overlaps(span.start - 1, span.start) or names.overlaps(span.end, span.end + 1))
-        ]  # fmt: skip
+        taken, names = _Taken(mentions), _Taken(tagged)
+        firm = [span for span in patterns if span.type not in _LOOSE_TYPES or not names.contains(span.start, span.end)]
         spans = [span for span in (*firm, *tagged, *patterns) if taken.claim(span.start, span.end)]
     entities = [Entity(start, end, text[start:end], kind, score) for start, end, kind, score in spans]
-    return sorted(mentions + entities, key=lambda entity: entity.start) if mentions or (tagged and patterns) else entities
+    return sorted(mentions + entities, key=attrgetter("start"))

@@ -68,6 +68,7 @@ def test_folding_twice_changes_nothing(text):
         ("ilovenikeshoes", "nike", True),
         ("NBAFinals", "NBA", True),
         ("theater", "heat", False),
+        ("LaMañaneraDeHoy", "Maña", False),
         ("Pineapple", "apple", False),
     ],
 )

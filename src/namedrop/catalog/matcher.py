@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from string import digits
 
 import numpy as np
@@ -121,7 +121,7 @@ class Matcher:
         cuts = np.append(np.flatnonzero(opens[closest]), len(rows)).tolist()
         firsts, stops, kinds, closeness = hits[:4, opens]
         columns = (stream.posts[firsts], stream.starts[firsts], stream.ends[stops - 1], kinds, closeness)
-        groups = (tuple(rows[start:end]) for start, end in zip(cuts, cuts[1:], strict=False))
+        groups = (tuple(rows[start:end]) for start, end in pairwise(cuts))
         return list(zip(*(column.tolist() for column in columns), groups, strict=True))  # type: ignore[arg-type]
 
     def _is_plausible(self, tokens: Tokens, candidate: Candidate) -> bool:

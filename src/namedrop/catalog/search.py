@@ -1,5 +1,6 @@
 """Look up every stretch of a stream in an index: exactly, and with a typo."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,7 @@ def _typos(stream: Stream, index: Index, firsts: Indices, stops: Indices, key_le
 def _is_slip(stream: Stream, first: int, stop: int, key: str, *, is_long: bool) -> bool:
     """Whether a near miss reads as a mistyped name, and not as other words or another number."""
     cuts = stream.bounds[first : stop + 1][stream.opens_word[first : stop + 1]].tolist()
-    words = [stream.folded[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    words = [stream.folded[start:end] for start, end in pairwise(cuts)]
     written = "".join(words)
     if [*filter(str.isdigit, written)] != [*filter(str.isdigit, key)]:
         return False
@@ -99,7 +100,8 @@ def _is_slip(stream: Stream, first: int, stop: int, key: str, *, is_long: bool) 
     strays = [word for word in words if word not in key]
     if any(len(word) > 3 and not is_common(word) and not _is_two_words(word) for word in strays):
         return not (
-            len(words) > 1 and ((words[0] in strays and len(words[0]) < 3) or (words[-1] in strays and len(words[-1]) < 3))
+            len(words) > 1
+            and ((words[0] in strays and len(words[0]) < 3) or (words[-1] in strays and len(words[-1]) < 3))
         )
     # Every word is a real one: "the wolf on wall street", "12 Years as a Slave", "Dallas Buyer Club".
     if not (is_long and key.startswith(words[0]) and key.endswith(words[-1])):

@@ -39,7 +39,9 @@ class LiveCatalog:
 
     def _stamps(self) -> list[tuple[int, ...] | None]:
         return [
-            file_stamp(file) for path in self._paths for file in (sorted(path.rglob("*.*")) if path.is_dir() else [path])
+            file_stamp(file)
+            for path in self._paths
+            for file in (sorted(path.rglob("*.*")) if path.is_dir() else [path])
         ]
 
 

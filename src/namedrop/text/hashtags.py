@@ -19,9 +19,10 @@ def is_segment(body: str, start: int, end: int) -> bool:
     left, right = cuts[bisect_right(cuts, start) - 1], cuts[bisect_left(cuts, end)]
     if (left, right) == (start, end):
         return True
-    # Within a stretch that marks no cuts, the rest has to read as words.
+    # A writer who marks words with capitals marks them all. Otherwise, the rest has to read as words.
     return (
         end - start >= 4
+        and (body[1:].islower() or body.isupper())
         and not is_common(fold(body[left:right]))
         and _reads_as_words(fold(body[left:start]))
         and _reads_as_words(fold(body[end:right]))

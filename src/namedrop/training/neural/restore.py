@@ -21,7 +21,7 @@ def restore(folder: Path) -> tuple[Network, bool]:
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(folder / GRAPH_FILE).graph.initializer}
     network = Network(Shape(**manifest["settings"]["shape"]))
     state = {}
-    for key, parameter in network.state_dict().items():
+    for key in network.state_dict():
         name = key.removesuffix(".weight")
         if key in stored:
             values = stored[key]

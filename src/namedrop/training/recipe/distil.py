@@ -57,12 +57,27 @@ class Lessons:
             for _, sample in read_labelled(work / f"{teacher}-labels", number)
         }
 
-    def epoch(self, rng: random.Random, *, mix: Mapping[str, int] = GOLD_MIX, share: float = 1.0) -> list[Sample]:
-        """The gold posts and `share` of the others, but only a third of those that hold nothing."""
+    def epoch(
+        self,
+        rng: random.Random,
+        *,
+        mix: Mapping[str, int] = GOLD_MIX,
+        written: float = 1.0,
+        swapped: float = 0.7,
+        share: float = 1.0,
+    ) -> list[Sample]:
+        """Gold posts, shares of the written ones as they are and with other names, and a `share` of the rest.
+
+        Of the unlabelled posts that hold nothing, a third as many are taken.
+        """
         sources = self.sources
-        gold = sources.corpus_samples(mix, rng) + sources.written_samples(sources.groups, rng, swap=0.0)
+
+        def written_samples(part: float, swap: float) -> list[Sample]:
+            return sources.written_samples([group for group in sources.groups if rng.random() < part], rng, swap)
+
+        gold = sources.corpus_samples(mix, rng) + written_samples(written, 0) + sources.judged_samples
         keys = {" ".join(sample.words) for sample in gold}
-        gold = [self._with_teacher(sample) for sample in gold] + sources.written_samples(sources.groups, rng, swap=1.0)
+        gold = [self._with_teacher(sample) for sample in gold] + written_samples(swapped, 1)
         others = [
             sample
             for key, sample in self.taught.items()

@@ -18,9 +18,13 @@ from namedrop.text.tokens import Tokens, is_handle, is_link
 from namedrop.training.neural.fit import HINT_WIDTH
 from namedrop.training.neural.samples import Floats, Sample, Verdict
 from namedrop.training.recipe.mentions import Sources
-from namedrop.training.recipe.verdicts import invented_candidates
+from namedrop.training.recipe.verdicts import WORK_KINDS, invented_candidates
 
 SHARD = 4000
+
+# A teacher learns from posts that are half true mentions, and real streams hold far fewer. These
+# shifts of its logits, by kind, bring it in line with the judged hits in real posts.
+_REAL_STREAM_SHIFTS = np.array([-2.2 if kind in WORK_KINDS and kind != "tv" else -0.7 for kind in KINDS])
 
 
 class Compressor:
@@ -89,13 +93,14 @@ def read_labelled(folder: Path, teacher: int) -> Iterator[tuple[str, Sample]]:
         with np.load(path) as shard:
             texts = json.loads(shard["texts"].tobytes())
             probabilities, hints = shard["probabilities"], shard["hints"]
-            rows, targets = shard["candidates"].tolist(), (0.5 + 0.5 * np.tanh(shard["logits"] / 2)).tolist()
+            rows, logits = shard["candidates"], shard["logits"]
+        targets = (0.5 + 0.5 * np.tanh((logits + _REAL_STREAM_SHIFTS[rows[:, -1]]) / 2)).tolist()
         samples, read = [], 0
         for text in texts:
             words = Tokens(text).words
             part = slice(read, read := read + len(words))
             samples.append(Sample(words, soft=probabilities[part], hints=hints[part], teacher=teacher))
-        for (post, start, end, first, stop, match, kind), target in zip(rows, targets, strict=True):
+        for (post, start, end, first, stop, match, kind), target in zip(rows.tolist(), targets, strict=True):
             candidate = Candidate(start, end, first, stop, MATCHES[match], KINDS[kind])
             samples[post].verdicts.append(Verdict(candidate, texts[post][start:end], target, 0.5))
         yield from zip(texts, samples, strict=True)

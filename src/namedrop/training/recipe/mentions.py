@@ -13,14 +13,15 @@ from namedrop.catalog.kinds import ANY_NAME, KINDS
 from namedrop.catalog.matcher import Matcher
 from namedrop.corpora.catalogs import PUBLIC_KINDS, film_gazetteer, read_catalog
 from namedrop.corpora.labelled import CORPORA, read_corpus
-from namedrop.corpora.written import Group, read_written, split_of
+from namedrop.corpora.unlabelled import read_unlabelled
+from namedrop.corpora.written import OWN_DATA, Group, read_written, split_of
 from namedrop.labels.example import Example
 from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.samples import Sample
 from namedrop.training.recipe.gold import draw_examples, tagger_sample
 from namedrop.training.recipe.swaps import with_swapped_names
-from namedrop.training.recipe.verdicts import WORK_KINDS, handle_verdicts, invented_candidates, judged
+from namedrop.training.recipe.verdicts import WORK_KINDS, handle_verdicts, invented_candidates, judged, verdict
 
 _HITS_PER_POST = 4
 
@@ -121,6 +122,20 @@ class Sources:
                 samples.append(_sample(example, name, hits, labelled, rng))
         return samples
 
+    @cached_property
+    def judged_samples(self) -> list[Sample]:
+        """Catalog hits in real posts that a teacher found likely or doubtful, with model-labelled verdicts."""
+        texts = {post.reference: post.text for post in read_unlabelled(self.data)}
+        samples: dict[str, Sample] = {}
+        for line in (OWN_DATA / "judged.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+            reference, start, end, kind, match, is_true = line.split("\t")
+            tokens = Tokens(texts[reference])
+            candidate = Candidate(int(start), int(end), *tokens.covering(int(start), int(end)), match, kind)
+            samples.setdefault(reference, Sample(tokens.words)).verdicts.append(
+                verdict(tokens, candidate, float(is_true), 1.5)
+            )
+        return list(samples.values())
+
     def written_samples(self, groups: Sequence[Group], rng: random.Random, swap: float) -> list[Sample]:
         posts: list[tuple[Example, list[Candidate]]] = []
         for group in groups:
@@ -134,9 +149,9 @@ class Sources:
         for (post, own), hits in zip(posts, self.hits([post.text for post, _ in posts], rng, 2), strict=True):
             sample = _sample(post, "written", hits, None, rng)
             own += [candidate._replace(kind=ANY_NAME) for candidate in own if rng.random() < 0.3]
-            covered = {candidate[:2] + (candidate.kind,) for candidate in own}
+            covered = {(*candidate[:2], candidate.kind) for candidate in own}
             sample.verdicts = [
-                old for old in sample.verdicts if old.candidate[:2] + (old.candidate.kind,) not in covered
+                old for old in sample.verdicts if (*old.candidate[:2], old.candidate.kind) not in covered
             ]
             sample.verdicts += judged(post, Tokens(post.text), own, None, 1.5)
             samples.append(sample)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
+from namedrop.files import atomic_file
 from namedrop.models.neural.model import Tuning
 from namedrop.models.neural.vocabulary import PieceVocabulary
 from namedrop.text.span import NAME_TYPES
@@ -59,7 +60,8 @@ def load_teacher(name: str, weights: Path | None) -> tuple[Network, PieceVocabul
 
 def save_teacher(network: Network, path: Path) -> None:
     """Without the piece table, which is not trained."""
-    save_file({key: value for key, value in network.state_dict().items() if key != "pieces.weight"}, path)
+    with atomic_file(path) as partial:
+        save_file({key: value for key, value in network.state_dict().items() if key != "pieces.weight"}, partial)
 
 
 def train_tagging(name: str, sources: Sources, work: Path, seed: int) -> None:

@@ -122,7 +122,7 @@ def _likely_match(surface: str, rng: random.Random) -> str:
 
 
 def handle_verdicts(tokens: Tokens, rng: random.Random) -> Iterator[Verdict]:
-    """The encoder never sees a handle. One that spells a brand or a person is that brand or person, but rarely a work."""
+    """The encoder never sees a handle. One that spells a brand or a person is one, but is rarely a work."""
     for index, word in enumerate(tokens.words):
         if is_handle(word) and rng.random() < 0.08:
             kind = rng.choice(KINDS)

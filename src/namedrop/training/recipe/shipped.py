@@ -1,0 +1,77 @@
+"""Train and write the two shipped models."""
+
+import random
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from namedrop.models.neural.model import NeuralModel, Tuning
+from namedrop.models.neural.vocabulary import PieceVocabulary, spoken_form
+from namedrop.text.span import NAME_TYPES
+from namedrop.training.neural.export import quantize, save_model
+from namedrop.training.neural.fit import Schedule, fit
+from namedrop.training.neural.graph import pack_four_bit, unpack_four_bit
+from namedrop.training.neural.network import Network
+from namedrop.training.neural.samples import Sample
+from namedrop.training.recipe.dev import DevSets, Trial
+from namedrop.training.recipe.distil import GOLD_MIX, Lessons
+from namedrop.training.recipe.mentions import Sources
+from namedrop.training.recipe.pruning import prune_tokenizer, with_pieces
+from namedrop.training.recipe.student import new_student
+from namedrop.training.recipe.teachers import load_teacher
+
+_ACCURATE_PIECES = 52_000  # what fits beside ten layers in 95 MB
+
+
+def train_default(sources: Sources, work: Path, seed: int) -> None:
+    lessons = Lessons(sources, work)
+    samples = lessons.epoch(random.Random(seed))
+    with np.load(work / "lexicon.npz") as lexicon:
+        words, vectors = str(lexicon["words"]).split("\n"), lexicon["vectors"]
+    network, vocabulary = new_student(samples, words, vectors, layers=4, heads=12, inner=768)
+    schedule = Schedule(
+        epochs=6,
+        rate=5e-4,
+        layer_decay=1,
+        piece_rate=2e-3,
+        positions=1200,
+        hint_weight=0.3,
+        lexicon_dropout=0.05,
+        seed=seed,
+    )
+    fit(network, vocabulary, lessons.epoch, schedule, work / "default.checkpoint")
+    _finish(work / "default", network, vocabulary, samples, sources)
+
+
+def train_accurate(sources: Sources, work: Path, seed: int) -> None:
+    """The multilingual teacher, with a smaller piece table, learns what the English one knows."""
+    lessons = Lessons(sources, work)
+    network, vocabulary = load_teacher("multilingual", work / "multilingual-verifying.safetensors")
+    uses: Counter[int] = Counter()
+    for word, count in Counter(word for sample in lessons.epoch(random.Random(seed)) for word in sample.words).items():
+        uses.update(dict.fromkeys(vocabulary.pieces(spoken_form(word).replace("#", "# ").strip()), count))
+    tokenizer, old_ids = prune_tokenizer(vocabulary.tokenizer, uses, _ACCURATE_PIECES)
+    # The table is rounded to four bits first, so that training makes up for the rounding.
+    rows = unpack_four_bit(*pack_four_bit(network.pieces.weight[old_ids].numpy()))
+    network, vocabulary = with_pieces(network, torch.from_numpy(rows)), PieceVocabulary(tokenizer)
+
+    def samples(rng: random.Random) -> list[Sample]:
+        mix = {name: count // (1 if name in ("tweebank", "wnut17", "films") else 3) for name, count in GOLD_MIX.items()}
+        return lessons.epoch(rng, mix=mix, share=0.15, written=0.6, swapped=0.1)
+
+    fit(network, vocabulary, samples, Schedule(rate=8e-5, frozen_layers=1, seed=seed), work / "accurate.checkpoint")
+    _finish(work / "accurate", network, vocabulary, samples(random.Random(seed)), sources)
+
+
+def _finish(
+    folder: Path, network: Network, vocabulary: PieceVocabulary, samples: list[Sample], sources: Sources
+) -> None:
+    torch.save(network.state_dict(), folder.with_suffix(".float"))
+    graph = quantize(network, vocabulary, samples, four_bit=not network.shape.lexicon_rows)
+    trial = Trial(NeuralModel(graph, vocabulary, NAME_TYPES, Tuning()), DevSets(sources))
+    tuning = trial.tune()
+    print(f"{folder.name} on the dev splits: {trial.summary(tuning)}", file=sys.stderr)
+    save_model(folder, graph, network, vocabulary, NAME_TYPES, tuning)

@@ -1,0 +1,62 @@
+"""The recipe's stages. Each leaves one thing in the work folder, and is passed over if that is there."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from namedrop.corpora.unlabelled import read_unlabelled
+from namedrop.files import atomic_file
+from namedrop.models.folder import load_model
+from namedrop.models.neural.model import NeuralModel
+from namedrop.training.recipe.distil import GOLD_MIX, posts_to_label
+from namedrop.training.recipe.gold import training_examples
+from namedrop.training.recipe.labelling import label_posts
+from namedrop.training.recipe.lexicon import choose_words, word_vectors
+from namedrop.training.recipe.mentions import Sources
+from namedrop.training.recipe.shipped import train_accurate, train_default
+from namedrop.training.recipe.teachers import TEACHERS, export_teacher, train_tagging, train_verifying
+
+
+class Stage(NamedTuple):
+    name: str
+    product: str
+    run: Callable[[Sources, Path, int], None]
+
+
+def stages() -> Iterator[Stage]:
+    for name in TEACHERS:
+        yield Stage(f"{name}-tagging", f"{name}-tagging.safetensors", partial(train_tagging, name))
+        yield Stage(f"{name}-verifying", f"{name}-verifying.safetensors", partial(train_verifying, name))
+        yield Stage(f"{name}-int8", name, partial(export_teacher, name))
+        yield Stage(f"{name}-labels", f"{name}-labels/done", partial(_label, name))
+    yield Stage("lexicon", "lexicon.npz", _build_lexicon)
+    yield Stage("default", "default", train_default)
+    yield Stage("accurate", "accurate", train_accurate)
+
+
+def _teacher(work: Path, name: str) -> NeuralModel:
+    model = load_model(work / name)
+    assert isinstance(model, NeuralModel)
+    return model
+
+
+def _label(name: str, sources: Sources, work: Path, _seed: int) -> None:
+    label_posts(_teacher(work, name), posts_to_label(sources, name), sources, work / f"{name}-labels")
+    (work / f"{name}-labels/done").touch()
+
+
+def _build_lexicon(sources: Sources, work: Path, _seed: int) -> None:
+    words = choose_words(
+        [
+            *(post.text for post in read_unlabelled(sources.data)),
+            *(example.text for name in GOLD_MIX for example in training_examples(sources.data, name)),
+            *(post.text for group in sources.groups for post in group.posts),
+            *(entry.name for entries in sources.catalogs.values() for entry in entries),
+        ]
+    )
+    vectors = word_vectors(words, *(_teacher(work, name) for name in TEACHERS))
+    with atomic_file(work / "lexicon.npz") as path, path.open("wb") as file:
+        np.savez(file, words=np.array("\n".join(words)), vectors=vectors)

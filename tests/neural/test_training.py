@@ -1,0 +1,165 @@
+import json
+import random
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import save_file
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from namedrop import Catalog, NamedropError, Recognizer
+from namedrop.corpora.written import read_written
+from namedrop.labels.example import Example, Judgement
+from namedrop.models.base import Query
+from namedrop.models.folder import DEFAULT_FOLDER, load_model
+from namedrop.text.span import NAME_TYPES, Span
+from namedrop.text.tokens import Tokens
+from namedrop.training.neural import fit as fitting
+from namedrop.training.neural.adapt import adapt
+from namedrop.training.neural.batches import pack
+from namedrop.training.neural.graph import pack_four_bit, unpack_four_bit
+from namedrop.training.neural.pretrained import load_pretrained
+from namedrop.training.neural.restore import restore
+from namedrop.training.neural.samples import Sample, allowed_tags
+
+DRUGS = ["zorvex", "amlotix", "fenadol", "trivanol", "lexomab", "cortizine", "pravodil", "nexorin"]
+FRAMES = [
+    "my doctor put me on {} today", "took two {} for the pain", "{} gives me headaches", "is {} safe with coffee",
+    "ran out of {} again", "the pharmacy has no {} left",
+]  # fmt: skip
+
+
+def marked(frame, name, label):
+    start = frame.index("{}")
+    return Example(frame.format(name), (Span(start, start + len(name), label),))
+
+
+@pytest.fixture(scope="module")
+def drug_posts():
+    empty = [Example(frame.format("water")) for frame in FRAMES]
+    return [marked(frame, drug, "DRUG") for frame in FRAMES for drug in DRUGS] + empty
+
+
+@pytest.fixture(scope="module")
+def tiny_bert(tmp_path_factory):
+    """A random two-layer encoder, laid out as Hugging Face lays one out."""
+    folder = tmp_path_factory.mktemp("bert")
+    words = ["[UNK]", "[CLS]", "[SEP]", *sorted({*" ".join(FRAMES).split(), *DRUGS, "water"})]
+    tokenizer = Tokenizer(models.WordPiece({word: number for number, word in enumerate(words)}, unk_token="[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    tokenizer.save(str(folder / "tokenizer.json"))
+    config = {"model_type": "bert", "hidden_act": "gelu", "hidden_size": 64, "num_hidden_layers": 2,
+              "num_attention_heads": 2, "intermediate_size": 64, "layer_norm_eps": 1e-12}  # fmt: skip
+    (folder / "config.json").write_text(json.dumps(config))
+    torch.manual_seed(0)
+    tables = {"word": len(words), "position": 512, "token_type": 2}
+    weights = {f"embeddings.{name}_embeddings.weight": torch.randn(rows, 64) for name, rows in tables.items()}
+    weights["embeddings.position_embeddings.weight"] *= 0.1
+    norms = ["embeddings.LayerNorm"]
+    for layer in ("encoder.layer.0", "encoder.layer.1"):
+        norms += [f"{layer}.attention.output.LayerNorm", f"{layer}.output.LayerNorm"]
+        parts = ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"]
+        for part in [*parts, "intermediate.dense", "output.dense"]:
+            weights |= {f"{layer}.{part}.weight": torch.randn(64, 64) * 0.05, f"{layer}.{part}.bias": torch.zeros(64)}
+    for norm in norms:
+        weights |= {f"{norm}.gamma": torch.ones(64), f"{norm}.beta": torch.zeros(64)}
+    save_file({f"bert.{name}": value for name, value in weights.items()}, folder / "model.safetensors")
+    return str(folder)
+
+
+def test_weights_rebuilt_from_the_shipped_file_agree_with_it():
+    model, (network, _) = load_model("default"), restore(DEFAULT_FOLDER)
+    texts = [post.text for group in read_written("dev")[::12] for post in group.posts]
+    found = Catalog([group.name for group in read_written("dev")[::12]]).matcher().candidates(texts)
+    queries = [Query(*each) for each in found.values()]
+    samples = [
+        Sample(tokens.words, verdicts=[(each, tokens.text[each.start : each.end], 0, 1) for each in candidates])
+        for tokens, candidates, _, _ in queries
+    ]
+    batch = pack(samples, model.vocabulary, torch.device("cpu"))
+    with torch.no_grad():
+        states = network.encode(batch.ids, batch.lengths)
+        probabilities = network.tagger(states.flatten(0, 1)[torch.cat(batch.heads)]).softmax(-1).numpy()
+        logits = network.verify(states, batch.anchors, batch.facts).numpy()
+    quantized = model.run(queries)
+    assert (probabilities.argmax(1) == quantized.probabilities.argmax(1)).mean() > 0.99
+    assert np.abs(logits - quantized.logits).mean() < 0.15
+
+
+def test_no_sum_of_two_products_can_saturate_without_vnni():
+    import onnx
+
+    tensors = {tensor.name: tensor for tensor in (graph := onnx.load(DEFAULT_FOLDER / "model.onnx").graph).initializer}
+    products = [tensors[node.input[1]] for node in graph.node if node.op_type == "MatMulIntegerToFloat"]
+    assert products
+    assert 2 * 255 * max(int(np.abs(onnx.numpy_helper.to_array(each)).max()) for each in products) < 2**15
+
+
+def test_four_bits_keep_a_table_close():
+    table = np.random.default_rng(0).normal(3, np.linspace(0.1, 2, 64), (200, 64)).astype(np.float32)
+    assert np.abs((unpack_four_bit(*pack_four_bit(table)) - table) / table.std(0)).mean() < 0.1
+
+
+def test_an_unlabelled_word_may_be_any_type_that_its_corpus_lacks():
+    example = Example("Ana saw Heat", (Span(0, 3, "PERSON"),))
+    allowed = allowed_tags(example, Tokens(example.text), NAME_TYPES, NAME_TYPES[:3])
+    assert [np.flatnonzero(row).tolist() for row in allowed] == [[1], *[[0, *range(7, 13)]] * 2]
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(tiny_bert, drug_posts, tmp_path, monkeypatch):
+    samples = [
+        Sample(Tokens(post.text).words, allowed_tags(post, Tokens(post.text), ["DRUG"], ["DRUG"]))
+        for post in drug_posts
+    ]
+
+    def train(draw, checkpoint):
+        torch.manual_seed(0)
+        network, vocabulary = load_pretrained(tiny_bert, 3)
+        fitting.fit(network, vocabulary, draw, fitting.Schedule(epochs=2, positions=100), checkpoint)
+        return network.tagger.weight
+
+    whole = train(lambda _: samples, None)
+    monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
+    epochs = iter([samples])
+    with pytest.raises(StopIteration):
+        train(lambda _: next(epochs), tmp_path / "run.checkpoint")
+    assert torch.equal(train(lambda _: samples, tmp_path / "run.checkpoint"), whole)
+
+
+def test_adapting_adds_a_type_and_keeps_the_rest(drug_posts, tmp_path):
+    outcome = adapt(drug_posts, tmp_path / "model", epochs=5)
+    assert outcome.before.micro().f1 == 0 < 0.8 < outcome.after.micro().f1
+    recognizer = Recognizer(Catalog(["Interstellar"], type="film"), model=tmp_path / "model")
+    entities = recognizer.tag("took two zorvex and watched Interstellar in Madrid").entities
+    assert [entity.type for entity in entities] == ["DRUG", "film", "LOCATION"]
+    assert {path.suffix for path in (tmp_path / "model").iterdir()} == {".json", ".onnx", ".txt"}
+
+
+def test_adapting_learns_from_judgements(tmp_path):
+    endings = random.Random(0).sample([post.text for group in read_written("dev") for post in group.posts], 60)
+    examples = [
+        Example(f"status Green {ending}", judgements=(Judgement(7, 12, "brand", True),), complete=False)
+        for ending in endings
+    ]
+    outcome = adapt(examples, tmp_path / "model", epochs=3)
+    assert outcome.before.micro().recall < outcome.after.micro().recall == 1
+
+
+def test_training_from_an_encoder_with_self_training(tiny_bert, drug_posts, tmp_path, capsys):
+    unlabelled = [f"{drug} again today" for drug in DRUGS]
+    outcome = adapt(drug_posts * 4, tmp_path / "model", base=tiny_bert, epochs=40, unlabelled=unlabelled)
+    assert outcome.before is None
+    assert outcome.after.micro().f1 > 0.8
+    assert "of 8 unlabelled posts" in capsys.readouterr().err
+    assert [entity[2:4] for entity in Recognizer(model=tmp_path / "model").tag("ran out of fenadol").entities] == [
+        ("fenadol", "DRUG")
+    ]
+
+
+def test_too_few_posts_or_an_occupied_folder_are_refused_at_once(drug_posts, tmp_path):
+    with pytest.raises(NamedropError, match="at least 10"):
+        adapt(drug_posts[:3], tmp_path / "model")
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(NamedropError, match="not a model's"):
+        adapt(drug_posts, tmp_path)
