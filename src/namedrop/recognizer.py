@@ -86,7 +86,7 @@ class Recognizer:
 
     def _results(self, posts: Iterable[str | Post], batch_size: int, *, tag: bool) -> Iterator[Result]:
         for batch in _batches(posts, batch_size):
-            keys = [(post.text, post.created_at and post.created_at.year) for post in batch]
+            keys = [(post.text, post.created_at.year if post.created_at else None) for post in batch]
             distinct = list(dict.fromkeys(keys))  # reposts are read once
             findings = dict(zip(distinct, self._recognize(distinct, tag), strict=True))
             yield from [Result(post, *findings[key]) for post, key in zip(batch, keys, strict=True)]

@@ -2,6 +2,7 @@ import json
 import random
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from safetensors.torch import save_file
@@ -88,9 +89,8 @@ def test_weights_rebuilt_from_the_shipped_file_agree_with_it():
 
 
 def test_no_sum_of_two_products_can_saturate_without_vnni():
-    import onnx
-
-    tensors = {tensor.name: tensor for tensor in (graph := onnx.load(DEFAULT_FOLDER / "model.onnx").graph).initializer}
+    graph = onnx.load(DEFAULT_FOLDER / "model.onnx").graph
+    tensors = {tensor.name: tensor for tensor in graph.initializer}
     products = [tensors[node.input[1]] for node in graph.node if node.op_type == "MatMulIntegerToFloat"]
     assert products
     assert 2 * 255 * max(int(np.abs(onnx.numpy_helper.to_array(each)).max()) for each in products) < 2**15

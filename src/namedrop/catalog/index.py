@@ -158,7 +158,7 @@ class _Builder:
         matches = np.array(self.key_matches[first_key:], np.uint8)
         loose = np.flatnonzero((lengths >= SHORTEST_TYPO_KEY) & (matches != ABBREVIATION))
         long = lengths >= EDGE
-        for name, values in {
+        parts: dict[str, NDArray[Any]] = {
             "ids": _hash_whole([entry.id for entry in entries]),
             "exact": letters.hash(starts, ends),
             "typo": letters.typo_hashes(starts[loose], ends[loose], lengths[loose]).ravel(),
@@ -166,7 +166,8 @@ class _Builder:
             "heads": letters.edge_hash(starts[long]),
             "tails": letters.edge_hash(ends[long] - EDGE),
             "lengths": lengths[long].astype(np.int16),
-        }.items():
+        }
+        for name, values in parts.items():
             self.parts.setdefault(name, []).append(values)
 
     def _sorted(self, name: str) -> tuple[Hashes, NDArray[np.uint32]]:

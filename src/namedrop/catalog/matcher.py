@@ -122,7 +122,7 @@ class Matcher:
         firsts, stops, kinds, closeness = hits[:4, opens]
         columns = (stream.posts[firsts], stream.starts[firsts], stream.ends[stops - 1], kinds, closeness)
         groups = (tuple(rows[start:end]) for start, end in pairwise(cuts))
-        return list(zip(*(column.tolist() for column in columns), groups, strict=True))  # type: ignore[arg-type]
+        return list(zip(*(column.tolist() for column in columns), groups, strict=True))
 
     def _is_plausible(self, tokens: Tokens, candidate: Candidate) -> bool:
         if candidate.match == "typo":

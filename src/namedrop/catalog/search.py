@@ -29,7 +29,7 @@ def search(stream: Stream, index: Index) -> Hits:
     bounds = stream.bounds
     head_lengths = index.key_lengths(0, stream.letters.edge_hash(bounds))
     tail_lengths = index.key_lengths(1, stream.letters.edge_hash(bounds - EDGE))
-    found = [Hits(*np.zeros((2, 0), np.intp), np.zeros(0, np.uint32), np.zeros(0, np.bool_))]
+    found = [Hits(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.bool_))]
     for firsts, stops in stream.stretches(int(index.longest_key[0]) + 2):
         lengths = bounds[stops] - bounds[firsts]
         heads, tails, bits = head_lengths[firsts], tail_lengths[stops], length_bits(lengths)

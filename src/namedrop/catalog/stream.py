@@ -59,11 +59,11 @@ class Stream:
             classes = _classes[codes]
         kept = np.flatnonzero(classes != _SILENT)
         codes, classes = codes[kept], classes[kept]
-        sizes = _sizes[codes]
-        sounded = np.flatnonzero(sizes)
+        sounded = np.flatnonzero(_sizes[codes])
         origins = kept[sounded]
         here, before = classes[sounded], np.append(np.uint8(_GAP), classes)[sounded]
-        codes, sizes = codes[sounded], sizes[sounded].astype(np.intp)
+        codes = codes[sounded]
+        sizes = _sizes[codes].astype(np.intp)
 
         # A letter after a mark continues its word unless the mark sat on an unspaced letter.
         bases = here[np.maximum.accumulate(np.where(here == _MARK, 0, np.arange(len(here))))]

@@ -13,7 +13,7 @@ _NOT_LETTERS = regex.compile(r"\bRT\b|@ ?\w+|(?:https?:|www\.)\S*|\bURL\d+|_(?:u
 
 def letters(text: str) -> str:
     """What makes two posts the same: their letters, less RT, handles and links."""
-    return _NOT_LETTERS.sub("", html.unescape(text)).casefold()
+    return "".join(_NOT_LETTERS.split(html.unescape(text))).casefold()
 
 
 @cache

@@ -108,7 +108,7 @@ def _regroup(sentences: list[Example], originals: Mapping[str, str]) -> Iterator
 
 
 def _letters(text: str) -> str:
-    return regex.sub(r"[^a-z0-9]", "", text.lower())
+    return "".join(regex.findall(r"[a-z0-9]", text.lower()))
 
 
 def read_snips(path: Path) -> Iterator[Example]:

@@ -26,7 +26,7 @@ def decode(
     """
     ends = np.cumsum(lengths)
     starts = ends - lengths
-    weights = probabilities * np.array([1, *boosts * (probabilities.shape[1] // 2)], np.float32)  # type: ignore[operator]
+    weights = probabilities * np.array([1, *boosts * (probabilities.shape[1] // 2)], np.float32)
     tags = weights.argmax(1)
     before = np.roll(tags, 1)
     before[starts[starts < len(tags)]] = 0
@@ -46,7 +46,7 @@ def decode(
     sureness = np.minimum(np.minimum.reduceat(chosen, firsts), 1 - going_on).clip(1e-5, 1 - 1e-5)
     scores = calibrated(np.log(sureness / (1 - sureness)), *calibration)
     columns = (posts, firsts - starts[posts], stops - starts[posts], tags[firsts] // 2)
-    return zip(*(column.tolist() for column in columns), scores, strict=True)  # type: ignore[return-value]
+    return zip(*(column.tolist() for column in columns), scores, strict=True)
 
 
 def _best_path(scores: Floats) -> list[int]:

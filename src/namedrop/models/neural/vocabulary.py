@@ -50,7 +50,7 @@ def spoken_form(word: str) -> str:
     if is_link(word):
         return "http"
     if is_hashtag(word):
-        return "#" + _HASHTAG_BREAK.sub(" ", spoken_form(word[1:]))
+        return "#" + " ".join(_HASHTAG_BREAK.split(spoken_form(word[1:])))
     if word[0] == "&":
         return html.unescape(word)
     word = _unstretched(unicodedata.normalize("NFKC", word[:_MAX_LETTERS])).replace("’", "'")

@@ -72,7 +72,7 @@ class _Learner(nn.Module):
             values = np.repeat([getattr(sample, name) for sample in chosen], [len(sample.words) for sample in chosen])
             return torch.from_numpy(values).to(device)
 
-        total = log_tags.sum() * 0
+        total: Tensor = log_tags.sum() * 0
         if found := targets("allowed"):
             heads, allowed, chosen = found
             agreeing = log_tags[heads].masked_fill(~allowed, -1e4).logsumexp(-1)
@@ -119,7 +119,7 @@ class _Learner(nn.Module):
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported())
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 

@@ -56,14 +56,18 @@ class Layer(nn.Module):
         return output
 
 
+def _frozen_table(rows: int, width: int) -> nn.Embedding:
+    return nn.Embedding(rows, width, sparse=True, _weight=torch.zeros(rows, width), _freeze=True)
+
+
 class Network(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
-        self.pieces = nn.Embedding.from_pretrained(torch.zeros(shape.pieces, shape.width), sparse=True)
+        self.pieces = _frozen_table(shape.pieces, shape.width)
         self.positions = nn.Parameter(torch.zeros(shape.positions, shape.width))
         if shape.lexicon_rows:
-            self.lexicon = nn.Embedding.from_pretrained(torch.zeros(shape.lexicon_rows, shape.lexicon_width))
+            self.lexicon = _frozen_table(shape.lexicon_rows, shape.lexicon_width)
             self.lexicon_widen = nn.Linear(shape.lexicon_width, shape.width)
         self.input_norm = nn.LayerNorm(shape.width, shape.epsilon)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))

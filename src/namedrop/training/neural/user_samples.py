@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namedrop.catalog.candidate import MATCHES, Candidate
 from namedrop.catalog.kinds import model_kind
@@ -55,7 +56,7 @@ def labelled_samples(
     return samples
 
 
-def _within(beliefs: Floats, allowed: np.ndarray, old_tags: int) -> Floats:  # type: ignore[type-arg]
+def _within(beliefs: Floats, allowed: NDArray[np.bool_], old_tags: int) -> Floats:
     """The beliefs that the labels allow. A word that may be of a new type gets none: the old model cannot know."""
     kept = (beliefs + np.float32(1e-6)) * allowed
     is_open = allowed[:, old_tags:].any(1) & (allowed.sum(1) > 1)

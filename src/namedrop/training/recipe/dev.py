@@ -5,6 +5,7 @@ from statistics import mean
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.corpora.catalogs import film_gazetteer
+from namedrop.corpora.judged import read_judged
 from namedrop.corpora.labelled import CORPORA, read_corpus, with_open_types
 from namedrop.corpora.written import read_written
 from namedrop.evaluation.calibration import fit_calibration
@@ -37,6 +38,10 @@ class DevSets:
         self._add("films", films, [*filter(is_film_dev, read_corpus(sources.data, "films", "train"))], ("WORK",))
         ordinary = read_corpus(sources.data, "tweebank", "dev") + read_corpus(sources.data, "wnut17", "dev")
         self._add("ordinary", Catalog(sources.catalogs["film"]), ordinary, CORPORA["tweebank"].labelled)
+
+        judged = read_judged(sources.real_posts, "dev")
+        self.queries["judged"] = [Query(tokens, [candidate for candidate, _ in hits]) for tokens, hits in judged]
+        self.truths["judged"] = [is_true for _, hits in judged for _, is_true in hits]
 
     def _add(self, name: str, catalog: Catalog, examples: list[Example], labelled: tuple[str, ...] | None) -> None:
         for position, (tokens, candidates) in (

@@ -65,6 +65,7 @@ class Lessons:
         written: float = 1.0,
         swapped: float = 0.7,
         share: float = 1.0,
+        judged: int = 1,
     ) -> list[Sample]:
         """Gold posts, shares of the written ones as they are and with other names, and a `share` of the rest.
 
@@ -75,7 +76,7 @@ class Lessons:
         def written_samples(part: float, swap: float) -> list[Sample]:
             return sources.written_samples([group for group in sources.groups if rng.random() < part], rng, swap)
 
-        gold = sources.corpus_samples(mix, rng) + written_samples(written, 0) + sources.judged_samples
+        gold = sources.corpus_samples(mix, rng) + written_samples(written, 0) + sources.judged_samples() * judged
         keys = {" ".join(sample.words) for sample in gold}
         gold = [self._with_teacher(sample) for sample in gold] + written_samples(swapped, 1)
         others = [
@@ -84,6 +85,12 @@ class Lessons:
             if key not in keys and rng.random() < share * (1 if _holds_name(sample) else 1 / 3)
         ]
         return with_case_noise(gold + others, rng)
+
+    def brief_epoch(self, seed: int) -> list[Sample]:
+        """A little of everything, to measure activations on."""
+        return self.epoch(
+            random.Random(seed), mix=dict.fromkeys(GOLD_MIX, 50), written=0.02, swapped=0, share=0.01, judged=0
+        )
 
     def _with_teacher(self, sample: Sample) -> Sample:
         """Gold and teacher count half each: the teacher evens out the corpora's noise and fills their gaps."""

@@ -56,7 +56,7 @@ def draw_examples(data: Path, mix: Mapping[str, int], rng: random.Random) -> lis
 
 def with_case_noise(samples: list[Sample], rng: random.Random) -> list[Sample]:
     """Windows of the samples, some in another case, so that capitals are never the only clue."""
-    noisy = []
+    noisy: list[Sample] = []
     for sample in samples:
         [case] = rng.choices([*_CASES, ""], [*_CASES.values(), 1 - sum(_CASES.values())])
         noisy += in_windows(recased(sample, case) if case else sample)

@@ -37,15 +37,15 @@ def word_vectors(words: Sequence[str], english: NeuralModel, multilingual: Neura
     """For each word: its frequency in English and Spanish, and how a teacher reads it in lower case and capitalized."""
     frequencies = np.array([[zipf_frequency(word, "en"), zipf_frequency(word, "es")] for word in words], np.float32)
     is_english = frequencies[:, 0] >= frequencies[:, 1] - 0.7
-    parts = [np.ones((len(words), 1), np.float32), frequencies / 2 - 1]
+    parts: list[Floats] = [np.ones((len(words), 1), np.float32), (frequencies / 2 - 1).astype(np.float32)]
     for case in (str.lower, str.title):
         types, states = np.zeros((len(words), 7), np.float32), np.zeros((len(words), _STATE_WIDTH), np.float32)
         for model, chosen in ((english, is_english), (multilingual, ~is_english)):
-            types[chosen], own_states = _read_alone(model, [case(words[at]) for at in np.flatnonzero(chosen)])
+            types[chosen], own_states = _read_alone(model, [case(words[at]) for at in np.flatnonzero(chosen).tolist()])
             if model is english:  # the two teachers' states have nothing in common
                 states[chosen] = own_states
         parts += [(types - types.mean(0)) / types.std(0), states]
-    return np.hstack([*parts, is_english[:, None]]).astype(np.float32).clip(-4, 4)
+    return np.hstack([*parts, is_english[:, None].astype(np.float32)]).clip(-4, 4)
 
 
 def _read_alone(model: NeuralModel, words: list[str]) -> tuple[Floats, Floats]:

@@ -12,9 +12,10 @@ from namedrop.catalog.entry import Entry
 from namedrop.catalog.kinds import ANY_NAME, KINDS
 from namedrop.catalog.matcher import Matcher
 from namedrop.corpora.catalogs import PUBLIC_KINDS, film_gazetteer, read_catalog
+from namedrop.corpora.judged import read_judged
 from namedrop.corpora.labelled import CORPORA, read_corpus
 from namedrop.corpora.unlabelled import read_unlabelled
-from namedrop.corpora.written import OWN_DATA, Group, read_written, split_of
+from namedrop.corpora.written import Group, read_written, split_of
 from namedrop.labels.example import Example
 from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
@@ -123,18 +124,16 @@ class Sources:
         return samples
 
     @cached_property
+    def real_posts(self) -> dict[str, str]:
+        return {post.reference: post.text for post in read_unlabelled(self.data)}
+
     def judged_samples(self) -> list[Sample]:
-        """Catalog hits in real posts that a teacher found likely or doubtful, with model-labelled verdicts."""
-        texts = {post.reference: post.text for post in read_unlabelled(self.data)}
-        samples: dict[str, Sample] = {}
-        for line in (OWN_DATA / "judged.tsv").read_text(encoding="utf-8").splitlines()[1:]:
-            reference, start, end, kind, match, is_true = line.split("\t")
-            tokens = Tokens(texts[reference])
-            candidate = Candidate(int(start), int(end), *tokens.covering(int(start), int(end)), match, kind)
-            samples.setdefault(reference, Sample(tokens.words)).verdicts.append(
-                verdict(tokens, candidate, float(is_true), 1.5)
+        return [
+            Sample(
+                tokens.words, verdicts=[verdict(tokens, candidate, float(is_true), 1.5) for candidate, is_true in hits]
             )
-        return list(samples.values())
+            for tokens, hits in read_judged(self.real_posts, "train")
+        ]
 
     def written_samples(self, groups: Sequence[Group], rng: random.Random, swap: float) -> list[Sample]:
         posts: list[tuple[Example, list[Candidate]]] = []

@@ -3,6 +3,7 @@
 import random
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,22 +29,23 @@ _ACCURATE_PIECES = 52_000  # what fits beside ten layers in 95 MB
 
 def train_default(sources: Sources, work: Path, seed: int) -> None:
     lessons = Lessons(sources, work)
-    samples = lessons.epoch(random.Random(seed))
+    samples = list(lessons.taught.values())
     with np.load(work / "lexicon.npz") as lexicon:
         words, vectors = str(lexicon["words"]).split("\n"), lexicon["vectors"]
-    network, vocabulary = new_student(samples, words, vectors, layers=4, heads=12, inner=768)
+    network, vocabulary = new_student(samples, words, vectors, layers=6, heads=6, inner=512)
     schedule = Schedule(
-        epochs=6,
-        rate=5e-4,
+        epochs=4,
+        rate=4e-4,
         layer_decay=1,
-        piece_rate=2e-3,
+        piece_rate=1e-3,
         positions=1200,
-        hint_weight=0.3,
+        verifier_weight=3.0,
+        hint_weight=1.0,
         lexicon_dropout=0.05,
         seed=seed,
     )
-    fit(network, vocabulary, lessons.epoch, schedule, work / "default.checkpoint")
-    _finish(work / "default", network, vocabulary, samples, sources)
+    fit(network, vocabulary, partial(lessons.epoch, share=0.55, judged=2), schedule, work / "default.checkpoint")
+    _finish(work / "default", network, vocabulary, lessons.brief_epoch(seed), sources)
 
 
 def train_accurate(sources: Sources, work: Path, seed: int) -> None:
@@ -51,7 +53,7 @@ def train_accurate(sources: Sources, work: Path, seed: int) -> None:
     lessons = Lessons(sources, work)
     network, vocabulary = load_teacher("multilingual", work / "multilingual-verifying.safetensors")
     uses: Counter[int] = Counter()
-    for word, count in Counter(word for sample in lessons.epoch(random.Random(seed)) for word in sample.words).items():
+    for word, count in Counter(word for sample in lessons.taught.values() for word in sample.words).items():
         uses.update(dict.fromkeys(vocabulary.pieces(spoken_form(word).replace("#", "# ").strip()), count))
     tokenizer, old_ids = prune_tokenizer(vocabulary.tokenizer, uses, _ACCURATE_PIECES)
     # The table is rounded to four bits first, so that training makes up for the rounding.
@@ -60,10 +62,10 @@ def train_accurate(sources: Sources, work: Path, seed: int) -> None:
 
     def samples(rng: random.Random) -> list[Sample]:
         mix = {name: count // (1 if name in ("tweebank", "wnut17", "films") else 3) for name, count in GOLD_MIX.items()}
-        return lessons.epoch(rng, mix=mix, share=0.15, written=0.6, swapped=0.1)
+        return lessons.epoch(rng, mix=mix, share=0.08, written=0.4, swapped=0.05)
 
     fit(network, vocabulary, samples, Schedule(rate=8e-5, frozen_layers=1, seed=seed), work / "accurate.checkpoint")
-    _finish(work / "accurate", network, vocabulary, samples(random.Random(seed)), sources)
+    _finish(work / "accurate", network, vocabulary, lessons.brief_epoch(seed), sources)
 
 
 def _finish(

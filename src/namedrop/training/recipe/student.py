@@ -36,7 +36,12 @@ def new_student(
         base, rows, positions=WINDOW + 1, heads=heads, inner=inner, activation="relu",
         lexicon_rows=len(lexicon) + 1, lexicon_width=vectors.shape[1],
     )  # fmt: skip
-    copy_busiest_parts(base, network, base_vocabulary, samples[:: len(samples) // 400 + 1])
+    copy_busiest_parts(
+        base,
+        network,
+        base_vocabulary,
+        [sample for sample in samples[:: len(samples) // 400 + 1] if len(sample.words) <= WINDOW],
+    )
     with torch.no_grad():
         network.lexicon.weight[1:] = torch.from_numpy(vectors)
         network.lexicon_widen.weight.normal_(std=0.3 * float(rows.std()) / vectors.shape[1] ** 0.5)
