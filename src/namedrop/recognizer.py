@@ -156,7 +156,9 @@ def _batches(posts: Iterable[str | Post], size: int) -> Iterator[list[Post]]:
                 raise NamedropError(f"post {position} is {type(post.text).__name__}, not text: pass a str or a Post")
             if len(post.text) > MAX_POST_LENGTH:
                 raise NamedropError(f"post {position} is over {MAX_POST_LENGTH:,} characters: split it")
-            batch.append(post if post.id is not None else post._replace(id=str(position)))
+            batch.append(
+                post if isinstance(post.id, str) else post._replace(id=str(position if post.id is None else post.id))
+            )
             characters += len(post.text)
             if len(batch) >= size or characters >= BATCH_CHARACTERS:
                 yield batch

@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from math import log2
 from operator import attrgetter
 
 from namedrop.catalog.candidate import MATCHES, Candidate
-from namedrop.catalog.entry import Entry
-from namedrop.catalog.sequels import sequel_number
+from namedrop.catalog.namesakes import rank_entries
 from namedrop.models.base import Query
 from namedrop.result import Entity, Explanation
 from namedrop.text.span import Span
@@ -17,8 +16,6 @@ from namedrop.text.span import Span
 _LENGTH_BONUS = 0.2
 """What doubling a mention's length is worth against its score: "Toy Story 2" beats a sure "Toy Story"."""
 
-_YEAR = re.compile(r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])")
-_YEAR_REACH = 120
 _EDGES = re.compile(r"^([(¡¿]*).*?([)+!?#]*)$", re.DOTALL)
 _LOOSE_TYPES = ("DATE", "TIME")
 
@@ -76,43 +73,17 @@ def choose_mentions(
 
 
 def _as_entity(query: Query, candidate: Candidate, score: float, rivals: list[Candidate]) -> Entity:
-    assert query.entry is not None
-    entry, *others = (entry for each in (candidate, *rivals) for entry in _ranked(query, each, query.entry))
-    surface = query.tokens.text[candidate.start : candidate.end]
-    return Entity(candidate.start, candidate.end, surface, entry.type, score, candidate.match, entry, tuple(others))
-
-
-def _ranked(query: Query, candidate: Candidate, entry_of: Callable[[int], Entry]) -> list[Entry]:
-    """Entries that share a name, by a year in the text, then the post's date, then popularity."""
-    entries = [entry_of(row) for row in candidate.rows]
-    if len(entries) == 1:
-        return entries
-    text = query.tokens.text
-    years: dict[int | None, int] = {}
-    for found in _YEAR.finditer(text, max(candidate.start - _YEAR_REACH, 0), candidate.end + _YEAR_REACH):
-        if distance := max(2 * (candidate.start - found.start()), found.end() - candidate.end, 0):
-            years[int(found[0])] = min(distance, years.get(int(found[0]), distance))
-    # "Hobbit 2" is the second of the films called "The Hobbit: ...".
-    number = sequel_number(text[candidate.start : candidate.end]) if candidate.match == "sequel" else None
-    series = sorted((entry.year, entry.id) for entry in entries if entry.year and ":" in entry.name)
-    numbered = series[number - 1][1] if number and number <= len(series) else None
-
-    def order(entry: Entry) -> tuple[float, bool, int, float, int, str]:
-        timing = 0
-        if query.year is not None and entry.year is not None:
-            age = query.year - entry.year
-            timing = -2 if age == 0 else -1 if abs(age) == 1 else 1 if age < 0 else 0
-        popularity = entry.popularity if entry.popularity is not None else float("-inf")
-        return (
-            years.get(entry.year, float("inf")),
-            entry.id != numbered,
-            timing,
-            -popularity,
-            -(entry.year or 0),
-            entry.id,
-        )
-
-    return sorted(entries, key=order)
+    entry_of, text = query.entry, query.tokens.text
+    assert entry_of is not None
+    (entry, match), *others = (
+        pair
+        for each in (candidate, *rivals)
+        for pair in rank_entries(text, each, [*map(entry_of, each.rows)], query.year)
+    )
+    surface = text[candidate.start : candidate.end]
+    return Entity(
+        candidate.start, candidate.end, surface, entry.type, score, match, entry, tuple(other for other, _ in others)
+    )
 
 
 def _with_own_punctuation(text: str, mentions: list[Entity], forbidden: _Taken) -> list[Entity]:

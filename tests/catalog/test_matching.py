@@ -50,6 +50,9 @@ def candidates(catalog, text):
         ("The Lord of the Rings", "LOTR marathon", "LOTR", "abbreviation"),
         ("Game of Thrones", "GoT tonight", "GoT", "abbreviation"),
         ("Grand Theft Auto V", "playing gta 5", "gta 5", "abbreviation"),
+        ("Titanic", "saw Titenic", "Titenic", "typo"),
+        ("T-Mobile", "on 'T-Mobile' now", "T-Mobile", "full"),
+        ("Nike", "#my_NikeRunning", "Nike", "full"),
         ("Nike", "Nike's new ad", "Nike", "full"),
         ("İzmir", "İzmir'de yağmur", "İzmir", "full"),
         ("Nike", "#NikeRunning", "Nike", "full"),
@@ -71,6 +74,7 @@ def test_a_name_matches(name, text, surface, match):
         ("Heat", "#theater"),
         ("Nike", "@nikestore_fan"),
         ("Don", "don't"),
+        ("Die Hard", "so hard"),
         ("Snow", "it's now"),
         ("Dune", "https://example.com/dune"),
         ("Amp", "this &amp; that"),
@@ -91,7 +95,9 @@ def test_overlapping_candidates_are_all_kept():
     assert candidates(["Heat", "In Heat"], "Pacino in Heat") == [("in Heat", "full"), ("Heat", "full")]
 
 
-@pytest.mark.parametrize("text", ["Frozen 3 times", "Frozen 9/10", "Frozen 8pm", "Frozen 2013", "Frozen 3D"])
+@pytest.mark.parametrize(
+    "text", ["Frozen 3 times", "Frozen 9/10", "Frozen 8pm", "Frozen 2013", "Frozen 3D", "Frozen 3ème"]
+)
 def test_other_numbers_are_no_sequels(text):
     assert candidates(["Frozen"], text) == [("Frozen", "full")]
 

@@ -106,6 +106,30 @@ def test_a_year_then_the_date_then_popularity_pick_the_entry(text, written, year
     assert len(mention.alternatives) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "match"),
+    [
+        ("watched Heat", "Heat", "full"),
+        ("watched the Heat", "The Heat", "full"),
+        ("the Heat from 1995", "Heat", "full"),
+        ("I write C++", "C++", "full"),
+        ("I write C daily", "C", "full"),
+        ("The Hobbit", "The Hobbit", "full"),
+        ("The Hobbit (2012)", "The Hobbit: An Unexpected Journey", "main"),
+        ("hobbit ıı izledim", "The Hobbit: The Desolation of Smaug", "sequel"),
+        ("Frozen pt 2", "Frozen II", "sequel"),
+    ],
+)
+def test_near_namesakes_are_told_apart(text, name, match):
+    years = {
+        "Heat": 1995, "The Heat": "2013", "C": None, "C++": None, "C#": None, "Frozen": 2013, "Frozen II": 2019,
+        "The Hobbit": 1977, "The Hobbit: An Unexpected Journey": 2012, "The Hobbit: The Desolation of Smaug": 2013,
+    }  # fmt: skip
+    result = Recognizer([Entry(name, year=year) for name, year in years.items()], threshold=0, explain=True).find(text)
+    longest = max((candidate for candidate, _ in result.candidates), key=lambda candidate: len(candidate.text))
+    assert (longest.entry.name, longest.match) == (name, match)
+
+
 def test_a_name_takes_in_its_own_signs():
     result = Recognizer(["Disney+", "(500) Days of Summer"], threshold=0).find("(500) Days of Summer is on Disney+!")
     assert [entity.text for entity in result.entities] == ["(500) Days of Summer", "Disney+"]

@@ -43,6 +43,10 @@ class Entry:
                 raise NamedropError(f"a catalog name must be text that is not empty, but got {name!r}")
             if len(name) > MAX_NAME_LENGTH:
                 raise NamedropError(f"the name {name[:40]!r}... is over {MAX_NAME_LENGTH} characters: shorten it")
+        if self.year is not None and not isinstance(self.year, int):
+            set_field(self, "year", _as_number(self.year, int, "year"))
+        if self.popularity is not None and not isinstance(self.popularity, int | float):
+            set_field(self, "popularity", _as_number(self.popularity, float, "popularity"))
         if not self.type:
             set_field(self, "type", ANY_NAME)
         if self.popularity is not None and not math.isfinite(self.popularity):
@@ -63,6 +67,13 @@ class Entry:
             self.name, self.id, self.type, self.aliases, self.year, self.popularity,
             self.require, self.exclude, dict(self.meta),
         )  # fmt: skip
+
+
+def _as_number(value: Any, kind: type, field_name: str) -> Any:
+    try:
+        return None if math.isnan(float(value)) else kind(float(value))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise NamedropError(f"an entry's {field_name} is {value!r}: pass a number or None") from error
 
 
 def pack_entry(entry: Entry) -> bytes:

@@ -14,7 +14,7 @@ from namedrop.catalog.hashing import EDGE, Hashes, Indices, Letters, code_points
 from namedrop.catalog.kinds import KINDS, model_kind
 from namedrop.catalog.spellings import ABBREVIATION, spellings
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raise it when folding, spellings or hashing change: stored indexes are then rebuilt from their entries."""
 
 SHORTEST_TYPO_KEY = 7

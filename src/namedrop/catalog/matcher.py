@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from string import digits
 
@@ -107,8 +107,9 @@ class Matcher:
         is_whole = stream.opens_word[hits[0]] & stream.opens_word[hits[1]]
         letters = stream.bounds[hits[1]] - stream.bounds[hits[0]]
         wanted = is_whole | (letters > 2)
+        is_met = cache(lambda row, post: _meets_conditions(self.entry(row), texts[post]))
         for at in np.flatnonzero(hits[5] & wanted).tolist():
-            wanted[at] = _meets_conditions(self.entry(int(hits[4, at])), texts[stream.posts[hits[0, at]]])
+            wanted[at] = is_met(int(hits[4, at]), int(stream.posts[hits[0, at]]))
         hits = hits[:5, wanted]
         if not hits.size:
             return []
@@ -116,7 +117,8 @@ class Matcher:
         hits = hits[:, np.lexsort(hits[::-1])]
         changes = np.diff(hits, prepend=-1) != 0
         opens = changes[:3].any(0)
-        closest = (hits[3] == hits[3, opens][opens.cumsum() - 1]) & changes.any(0)
+        # "The Hobbit" may mean "The Hobbit: ..." even where another entry has just that name.
+        closest = ((hits[3] == hits[3, opens][opens.cumsum() - 1]) | (hits[3] == _CLOSENESS[MAIN])) & changes.any(0)
         rows = hits[4, closest].tolist()
         cuts = np.append(np.flatnonzero(opens[closest]), len(rows)).tolist()
         firsts, stops, kinds, closeness = hits[:4, opens]
@@ -178,6 +180,7 @@ def _is_whole(tokens: Tokens, candidate: Candidate) -> bool:
 def _without_echoes(tokens: Tokens, candidates: list[Candidate]) -> list[Candidate]:
     """Drop what only repeats a better match: "Hobbit" in "The Hobbit", or a typo around the exact name."""
     kept = []
+    extra_rows: dict[Candidate, tuple[int, ...]] = {}
     for position, candidate in enumerate(candidates):
         # Candidates come in order of start, and only near ones overlap.
         for other in candidates[max(position - 8, 0) : position + 8]:
@@ -193,9 +196,12 @@ def _without_echoes(tokens: Tokens, candidates: list[Candidate]) -> list[Candida
                 ):
                     break
             elif other.end == candidate.end and fold(tokens.text[other.start : candidate.start]) in ARTICLES:
+                extra_rows[other] = candidate.rows  # "the Heat" can still be Heat, beside The Heat
                 break
         else:
             kept.append(candidate)
+    if extra_rows:
+        return [each._replace(rows=tuple(dict.fromkeys(each.rows + extra_rows.get(each, ())))) for each in kept]
     return kept
 
 

@@ -16,6 +16,7 @@ _LONG_NAME = 13
 """From so many letters in three or more words, a typo may be two letters, and may spell a real word."""
 
 _MAX_TYPO_WORDS = 10
+_ANY_LENGTH = ~np.uint64(0)
 
 
 class Hits(NamedTuple):
@@ -40,10 +41,14 @@ def search(stream: Stream, index: Index) -> Hits:
         exact = likely[which]
         found.append(Hits(firsts[exact], stops[exact], index.exact_keys[places], np.zeros(len(exact), np.bool_)))
 
-        near = (lengths >= SHORTEST_TYPO_KEY - 1) & ((heads | tails) & (bits >> np.uint64(2)) * np.uint64(31) != 0)
+        # A slip leaves one end of a key whole, except in the middle of a short one.
+        key_lengths = np.where(
+            (lengths <= 2 * EDGE + 1) & (stream.words[stops - 1] == stream.words[firsts]), _ANY_LENGTH, heads | tails
+        )
+        near = (lengths >= SHORTEST_TYPO_KEY - 1) & (key_lengths & (bits >> np.uint64(2)) * np.uint64(31) != 0)
         near = np.flatnonzero(near)
         near = near[stream.opens_word[firsts[near]] & stream.opens_word[stops[near]]]
-        found.append(_typos(stream, index, firsts[near], stops[near], heads[near] | tails[near]))
+        found.append(_typos(stream, index, firsts[near], stops[near], key_lengths[near]))
     return Hits(*map(np.concatenate, zip(*found, strict=True)))
 
 

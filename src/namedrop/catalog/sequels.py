@@ -3,12 +3,13 @@
 import re
 
 from namedrop.catalog.candidate import Candidate
+from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 
 _SERIAL_KINDS = frozenset(("name", "film", "tv", "book", "game"))
 _NUMBER = re.compile(
     r"""[ :]{0,3}(?:(?:part|pt\.?|vol\.?)[ ]?)?(?P<number>[1-9]|(?<=[ ])(?:i{2,3}|iv|vi{1,3}|ix))
-    (?![0-9a-z%月日年号時时点點回次]|[.,:/-][0-9]
+    (?![0-9a-zà-ɏ%月日年号時时点點回次]|[.,:/-][0-9]
        |[ ](?:times|[ap]m|(?:year|yr|month|week|day|hour|hr|minute|min|star)s?|veces|años|días|horas|out[ ]of)\b)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -19,7 +20,7 @@ _CLOSING_NUMBER = re.compile(r"(?:[1-9]|\b(?:i{2,3}|iv|vi{1,3}|ix))$", re.IGNORE
 
 def sequel_number(surface: str) -> int | None:
     found = _CLOSING_NUMBER.search(surface)
-    return _ROMAN.get(found[0].lower()) or int(found[0]) if found else None
+    return _ROMAN.get(fold(found[0])) or int(found[0]) if found else None
 
 
 def with_sequels(tokens: Tokens, candidates: list[Candidate]) -> list[Candidate]:

@@ -59,7 +59,7 @@ def _add(keys: dict[str, int], words: list[str], match: int) -> None:
     if len(words) == 1:
         return
     forms = [words]
-    if words[0] in ARTICLES and (words[0] == "the" or len(words) > 2 or len(words[1]) > 3):
+    if words[0] in ARTICLES and (words[0] == "the" or len(words) > 2 or rank(words[1]) > EVERYDAY):  # not "Die Hard"
         forms.append(words[1:])
     if len(words) > 2 and not _INNER_ARTICLES.isdisjoint(words[1:-1]):
         forms += [[form[0], *(word for word in form[1:-1] if word not in _INNER_ARTICLES), form[-1]] for form in forms]
@@ -94,7 +94,7 @@ def _split_number(words: list[str]) -> tuple[list[str], list[str], list[str]]:
 def _add_sequels(keys: dict[str, int], words: list[str]) -> None:
     stem, part, numbers = _split_number(words)
     for number in numbers:
-        for between in ([], part, ["part"], ["pt"]) if part else ([], ["part"]):
+        for between in ([], part, ["part"], ["pt"], ["vol"]):
             if between or number != "i":
                 _add(keys, [*stem, *between, number], SEQUEL)
 

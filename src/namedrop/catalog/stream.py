@@ -34,7 +34,7 @@ def _learn(code: int) -> None:
     letters = folded.strip()[:_MAX_FOLDED]
     _folded[code, : len(letters)] = [ord(letter) for letter in letters]
     _sizes[code] = len(letters)
-    if character in "#＃":
+    if character in "#＃_":  # what follows may be a part of a hashtag
         _classes[code] = _HASH
     elif not letters:
         _classes[code] = _GAP if folded or "\ufe00" <= character <= "\ufe0f" else _SILENT
@@ -66,7 +66,7 @@ class Stream:
         sizes = _sizes[codes].astype(np.intp)
 
         # A letter after a mark continues its word unless the mark sat on an unspaced letter.
-        bases = here[np.maximum.accumulate(np.where(here == _MARK, 0, np.arange(len(here))))]
+        bases = here[np.maximum.accumulate(np.where((here == _MARK) & (before != _GAP), 0, np.arange(len(here))))]
         opens = (
             (before == _GAP)
             | (before == _HASH)

@@ -12,6 +12,7 @@ _MARK = r"[\p{M}--[\ufe00-\ufe0f\u20e3]]"  # variation selectors belong to emoji
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 _RUN = rf"{_LETTER}[{_LETTER}{_MARK}]*"
 _WORD = rf"{_RUN}(?:[\u00ad\u200c\u200d]{_RUN})*"
+_CLITIC = "['’](?i:s|t|re|ve|ll|d|m)"
 _EMOJI = r"[\p{So}\p{Extended_Pictographic}\p{Emoji_Modifier}]"
 
 _TOKEN = regex.compile(
@@ -21,7 +22,8 @@ _TOKEN = regex.compile(
       | {_WORD}
       | (?<![a-zA-Z0-9_])[@＠][a-zA-Z0-9_]+(?:[.@][a-z][a-z0-9_\-]*)*(?!{_LETTER})
       | [\#＃]_*{_WORD}(?:_+{_WORD})*
-      | (?<={_LETTER}|[ ])['’](?i:s|t|re|ve|ll|d|m)(?!{_LETTER})
+      | (?<={_LETTER}){_CLITIC}(?!{_LETTER})
+      | (?<=[ ]){_CLITIC}(?!\p{{P}}?{_LETTER})             # in text that was split before, but not in 'T-Mobile'
       | &(?:amp|lt|gt|quot|apos|\#39);
       | [.!?…]+
       | {_EMOJI}[{_EMOJI}\ufe00-\ufe0f\u200d\u20e3]*

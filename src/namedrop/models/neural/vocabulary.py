@@ -15,6 +15,7 @@ WINDOW = 64
 """The most words that the encoder reads at once."""
 
 _MAX_PIECES = 7  # so that a window fits the 512 positions of a BERT
+MAX_POSITIONS = WINDOW * _MAX_PIECES + 2
 _MAX_LETTERS = 48
 _MAX_CACHED = 100_000
 _PIECE_SLOTS = 4

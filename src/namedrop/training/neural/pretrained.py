@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
 from namedrop.errors import NamedropError
-from namedrop.models.neural.vocabulary import PieceVocabulary
+from namedrop.models.neural.vocabulary import MAX_POSITIONS, PieceVocabulary
 from namedrop.training.neural.network import Network, Shape
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -50,6 +50,8 @@ def load_pretrained(name: str, tags: int, layers: int | None = None) -> tuple[Ne
     }
     first_position = 0 if family == "bert" else config["pad_token_id"] + 1
     positions = weights["embeddings.position_embeddings.weight"][first_position:]
+    if config.get("position_embedding_type", "absolute") != "absolute" or len(positions) < MAX_POSITIONS:
+        raise NamedropError(f"{name} cannot be used: choose an encoder with 512 absolute positions")
     shape = Shape(
         pieces=len(weights["embeddings.word_embeddings.weight"]),
         positions=len(positions),

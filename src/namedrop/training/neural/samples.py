@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from namedrop.catalog.candidate import Candidate
 from namedrop.labels.example import Example
 from namedrop.models.neural.vocabulary import WINDOW
+from namedrop.text.span import NAME_TYPES
 from namedrop.text.tokens import Tokens, is_handle, is_link
 
 Floats = NDArray[np.float32]
@@ -47,7 +48,7 @@ def allowed_tags(
     """The tags that each word may take, where the labels cover only the `labelled` types.
 
     A word with no label may be of any other type. A span of a type not in `types` may be anything
-    but a labelled type.
+    but a person, an organization or a place.
     """
     unlabelled = np.array([True, *(kind not in labelled for kind in types for _ in "BI")])
     allowed = np.tile(unlabelled | (not example.complete), (len(tokens.words), 1))
@@ -58,7 +59,7 @@ def allowed_tags(
         if first >= stop:
             continue
         if span.type not in types or any(map(is_handle, tokens.words[first:stop])):
-            allowed[first:stop] = [True, *(kind not in types[:3] for kind in types for _ in "BI")]
+            allowed[first:stop] = [True, *(kind not in NAME_TYPES[:3] for kind in types for _ in "BI")]
             continue
         begin = 2 * types.index(span.type) + 1
         allowed[first:stop] = False

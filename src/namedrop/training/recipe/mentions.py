@@ -140,7 +140,7 @@ class Sources:
         for group in groups:
             found = Catalog([group.name], type=group.kind).matcher().candidates([post.text for post in group.posts])
             for position, post in enumerate(group.posts):
-                if post.spans and group.language in ("en", "es") and rng.random() < swap:
+                if post.spans and rng.random() < swap:
                     posts.append((with_swapped_names(post, self.names, rng), []))
                 else:
                     posts.append((post, found[position][1] if position in found else []))
