@@ -171,3 +171,27 @@ def test_languages():
     assert sifted('{"text": "a", "lang": "ja", "langs": ["ja", "en"]}', langs=["en"])[0] == ["a"]
     with pytest.raises(NamedropError, match="do not state their language"):
         read("text\na\n", langs="en")
+
+
+@pytest.mark.parametrize("narrower", ["comment_id", "review_id", "message_id"])
+def test_the_narrower_id_wins(narrower):
+    assert read(f"post_id,{narrower},text\np,c,hi\n") == [Post("hi", "c", meta={"post_id": "p"})]
+
+
+def test_watchs_notices_are_not_posts():
+    lines = [
+        {"event": "gap", "from": "2025-03-02T21:15:00Z", "to": "2025-03-04T09:00:12Z"},
+        {"id": "at://a", "text": "hi", "entities": []},
+        {"event": "delete", "id": "at://a", "time": "2025-03-04T09:14:09Z"},
+    ]
+    counts = ReadCounts()
+    assert read("\n".join(map(json.dumps, lines)), "a.jsonl", counts=counts) == [Post("hi", "at://a")]
+    assert (counts.not_posts, counts.bad) == (2, 0)
+
+
+def test_rounded_ids_give_way_to_positions(caplog):
+    posts = read("id;text\n1.76401E+18;a\n1,76401E+18;b\n12e34;c\n")
+    assert [(post.id, post.meta) for post in posts] == [
+        ("1", {"id": "1.76401E+18"}), ("2", {"id": "1,76401E+18"}), ("12e34", None),
+    ]  # fmt: skip
+    assert caplog.text.count("rounded") == 1

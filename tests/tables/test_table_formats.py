@@ -289,3 +289,8 @@ def test_folders(tmp_path):
         read_posts(tmp_path / "empty")
     with pytest.raises(NamedropError, match="does not exist"):
         read_posts(tmp_path / "a.txt", tmp_path / "missing.csv")
+
+
+@pytest.mark.parametrize("step", [1, 2, 3])
+def test_a_read_that_ends_inside_the_first_accent(step):
+    assert [post.text for post in read_posts(Trickle('[{"text": "é"}]'.encode(), step))] == ["é"]

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from namedrop.posts.platforms.markup import unescape
 from namedrop.posts.platforms.reddit import whole_text
 from namedrop.posts.post import Post
-from namedrop.tables.columns import Role, Vocabulary, cell_text, column_key, id_text, listed, named_column
+from namedrop.posts.results import MENTION_COLUMNS
+from namedrop.tables.columns import Role, Vocabulary, cell_text, column_key, id_text, is_rounded, listed, named_column
 from namedrop.tables.record import Unreadable
 
 _TEXT = Role(
@@ -20,7 +21,8 @@ _TEXT = Role(
     "sentence snippet opening_text description",
     "title headline",
 )
-_ID = Role("id_str id tweet_id post_id status_id comment_id message_id review_id document_id resource_id guid uuid")
+_ID = Role("id_str id comment_id review_id message_id tweet_id post_id status_id document_id resource_id guid uuid")
+"""From the narrowest: a comment's `post_id` is shared with the other comments on that post."""
 _DATE = Role(
     "created_at created_utc created_time date datetime date_time timestamp published_at published posted_at posted "
     "created date_created creation_date post_date date_posted publish_date publication_date published_date date_utc "
@@ -46,8 +48,8 @@ class Chosen(NamedTuple):
     def vocabulary(self) -> Vocabulary:
         others = _ID.keys | _DATE.keys | _LANG.keys | _AUTHOR.keys | {column_key(name) for name in self if name}
         if self.text:
-            return Vocabulary(frozenset([column_key(self.text)]), others | _TEXT.keys)
-        return Vocabulary(_TEXT.keys, others)
+            return Vocabulary(frozenset([column_key(self.text)]), others | _TEXT.keys, exact=MENTION_COLUMNS)
+        return Vocabulary(_TEXT.keys, others, exact=MENTION_COLUMNS)
 
 
 class NoSuchColumn(Unreadable):
@@ -69,8 +71,14 @@ def date_column_of(columns: Sequence[str]) -> str | None:
 class PostColumns:
     """Which column is which, for the records that have these columns."""
 
-    def __init__(self, columns: Sequence[str], chosen: Chosen, parse_date: Callable[[Any], datetime | None]) -> None:
-        self._parse_date = parse_date
+    def __init__(
+        self,
+        columns: Sequence[str],
+        chosen: Chosen,
+        parse_date: Callable[[Any], datetime | None],
+        on_rounded_id: Callable[[str], None],
+    ) -> None:
+        self._parse_date, self._on_rounded_id = parse_date, on_rounded_id
         self._text = _chosen_column(chosen.text, columns, "text") or _text_column(columns)
         rest = [column for column in columns if column != self._text]
         self._id = _chosen_column(chosen.id, columns, "id") or _ID.first(rest)
@@ -102,7 +110,11 @@ class PostColumns:
         del record[self._text]
         if self._is_escaped:
             text = self._unescaped(text, record)
-        post_id = id_text(record.pop(self._id, "")) or str(position)
+        if is_rounded(post_id := id_text(record.get(self._id, ""))):
+            self._on_rounded_id(post_id)
+            post_id = ""
+        else:
+            record.pop(self._id, None)
         created_at = lang = author = repost = None
         if self.date is not None and (written := record.pop(self.date, None)) is not None:
             try:
@@ -117,7 +129,7 @@ class PostColumns:
             repost = _TRUTH.get(cell_text(record.pop(self._repost, None)).strip().lower())
         elif self._is_twarc:
             repost = bool(record.get("referenced_tweets.retweeted.id"))
-        return Post(text, post_id, created_at, lang, author, repost, record or None)
+        return Post(text, post_id or str(position), created_at, lang, author, repost, record or None)
 
     def _unescaped(self, text: str, record: dict[Any, Any]) -> str:
         if self._is_reddit:

@@ -58,7 +58,7 @@ class PostFile:
         self._paths = [name for name in reading.chosen if name and "." in name]
         self._posts_before = reading.counts.posts
         self._textless: list[NoSuchColumn] = []
-        self._has_warned = False
+        self._has_warned = self._has_rounded_ids = False
 
     def __iter__(self) -> Iterator[Post]:
         with self._open(self._source, self._reading.counts.add_bytes) as table:
@@ -142,6 +142,8 @@ class PostFile:
     def _reader_for(self, sample: dict[str, Any]) -> _Reader:
         """For the records that have the same keys as this one."""
         columns, chosen_text = list(sample), self._reading.chosen.text
+        if results.is_notice(sample):
+            return lambda record, position: None
         if not chosen_text:
             platform = results.post_from_result if results.is_result(sample) else platform_reader(sample)
             if platform is not None:
@@ -165,9 +167,19 @@ class PostFile:
         return self._by_columns(list(record))(record, position)
 
     def _by_columns(self, columns: Sequence[str]) -> _Reader:
-        roles = PostColumns(columns, self._reading.chosen, self._parse_date)
+        roles = PostColumns(columns, self._reading.chosen, self._parse_date, self._warn_of_rounded_id)
         self._date_columns.add(roles.date)
         return roles.post
+
+    def _warn_of_rounded_id(self, written: str) -> None:
+        if not self._has_rounded_ids:
+            self._has_rounded_ids = True
+            _log.warning(
+                "%s: a spreadsheet has rounded ids such as %s, so those posts go by their position: "
+                "use the original export, or import the column as text",
+                self._name,
+                written[:40],
+            )
 
     def _parse_date(self, value: Any) -> datetime | None:
         if self._order is None and type(value) is str and value[4:5] != "-":

@@ -9,9 +9,11 @@ from namedrop.tables.columns import cell_text, id_text
 from namedrop.tables.dates import time_or_none
 from namedrop.tables.record import Record
 
+MENTION_COLUMNS = frozenset("mention start end type score match alternatives entry_id entry_name".split())
+
 _RECORD_KEYS = {"id", "text", "created_at", "lang", "author", "repost", "entities", "candidates", "meta"}
-_MENTION_COLUMNS = {"mention", "start", "end", "type", "score", "match", "alternatives", "entry_id", "entry_name"}
-_GUARDED = re.compile(r"'+(?:[\t\n]|[\s\0]*[-=+@－＝＋＠])")
+_NOTICE_KEYS = ({"event", "id", "time"}, {"event", "from", "to"})
+_GUARDED = re.compile(r"'+(?:[\t\r]|[\s\0]*[-=+@－＝＋＠])")
 """Text that was given an apostrophe, so that a spreadsheet would not run it."""
 
 
@@ -24,6 +26,11 @@ def is_result(record: dict[str, Any]) -> bool:
     )
 
 
+def is_notice(record: dict[str, Any]) -> bool:
+    """Whether it is a line in which `watch` tells of a deletion or a gap."""
+    return set(record) in _NOTICE_KEYS
+
+
 def post_from_result(record: dict[str, Any]) -> Post:
     get = record.get
     post_id, time = id_text(get("id")) or None, time_or_none(get("created_at"))
@@ -31,7 +38,7 @@ def post_from_result(record: dict[str, Any]) -> Post:
 
 
 def is_mention_table(columns: Collection[str]) -> bool:
-    return _MENTION_COLUMNS.issubset(columns) and "text" in columns
+    return MENTION_COLUMNS.issubset(columns) and "text" in columns
 
 
 def one_row_a_post(records: Iterator[Record]) -> Iterator[Record]:
@@ -59,7 +66,7 @@ def post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
     cells = {
         column: unguarded(cell) if guarded else cell
         for column, cell in row.items()
-        if column not in _MENTION_COLUMNS and column != "outcome" and not column.startswith("entry_")
+        if column not in MENTION_COLUMNS and column != "outcome" and not column.startswith("entry_")
     }
     part = 2
     while not guarded and f"text_{part}" in cells:  # text too long for one cell of a workbook

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 HEADER_SEARCH_ROWS = 30
 
 _MAX_LISTED = 40
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[Ee]\+0?[1-9]\d")
 
 
 @lru_cache(maxsize=4096)
@@ -44,6 +45,8 @@ class Vocabulary(NamedTuple):
     others: frozenset[str]
     unquoted: frozenset[str] = frozenset()
     """First columns of tab-separated formats in which a quote is an ordinary character."""
+    exact: frozenset[str] = frozenset()
+    """The columns of a table that holds offsets, so that line ends inside its values must stay as they are."""
 
 
 def named_column(name: str, columns: Sequence[str]) -> str | None:
@@ -100,6 +103,11 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
         return str(int(value))
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def is_rounded(written_id: str) -> bool:
+    """A spreadsheet saves a long number as `1.76401E+18`, which many ids then share."""
+    return "+" in written_id and _ROUNDED_ID.fullmatch(written_id) is not None
 
 
 def id_text(value: Any) -> str:

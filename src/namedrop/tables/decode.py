@@ -14,6 +14,7 @@ _WINDOWS = ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 """What Windows and Excel save. Given more to choose from, a guess on a short sample is more often wrong."""
 
 _LEAD_IN = 256
+_READS_TO_END_A_WORD = 64
 _KEPT_OF_LONG_LINE = 1000
 
 _log = logging.getLogger("namedrop")
@@ -27,13 +28,20 @@ def _mark_damage(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("namedrop-damage", _mark_damage)
 
 
-def decode(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[str]:
-    """Text with `\\n` for every kind of line end, and `DAMAGE` before any bytes that its encoding does not allow."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+def decode(chunks: Iterator[bytes], name: str, encoding: str | None, *, translate: bool = True) -> Iterator[str]:
+    """Text with `DAMAGE` before any bytes that its encoding does not allow.
+
+    With `translate`, every kind of line end becomes `\\n`. Without it, no piece ends in the middle of one.
+    """
+    newlines = io.IncrementalNewlineDecoder(None, translate=translate)
     if encoding is None:
         # Plain ASCII says nothing of the encoding, so the sample starts shortly before the first other byte.
         for chunk in chunks:
             if not chunk.isascii():
+                for _ in range(_READS_TO_END_A_WORD):  # half a letter would mislead the guess
+                    if chunk[-1:].isascii():
+                        break
+                    chunk += next(chunks, b"")
                 encoding = _encoding_of(chunk[-len(chunk.lstrip(bytes(range(128)))) - _LEAD_IN :], name)
                 chunks = chain([chunk], chunks)
                 break
@@ -45,6 +53,10 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
     for chunk in chunks:
         yield newlines.decode(decoder.decode(chunk))
     yield newlines.decode(decoder.decode(b"", final=True), final=True)
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _encoding_of(sample: bytes, name: str) -> str:

@@ -108,6 +108,7 @@ def read_rows(lines: Iterator[str], layout: Layout) -> Iterator[Record]:
                 yield first, Unreadable("a quote is not closed, or one inside a quoted value is not doubled"), raw
                 continue
         else:
+            raw = raw.removesuffix("\r")
             cells = raw.split(delimiter)
             if padded:
                 cells = [cell.lstrip(" ") for cell in cells]
@@ -163,6 +164,6 @@ class _QuotedRows:
             return cells, "\n".join([line, *taken])
         self.returned += reversed(taken)
         self._rereads += len(taken)
-        literal = line.split(delimiter)
+        literal = line.removesuffix("\r").split(delimiter)
         stray_quotes = delimiter == "\t" or all(cell.count('"') % 2 == 0 for cell in literal)
         return literal if len(literal) == width and stray_quotes else None, line

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from namedrop.errors import NamedropError
 from namedrop.tables.columns import HEADER_SEARCH_ROWS, Vocabulary
-from namedrop.tables.decode import decode, split_lines
+from namedrop.tables.decode import decode, split_lines, with_plain_line_ends
 from namedrop.tables.delimited import find_layout, read_lines, read_rows
 from namedrop.tables.json_values import JsonDocument, read_json_lines
 from namedrop.tables.record import Record
@@ -88,7 +88,8 @@ def _on_disk(opened: Opened) -> Iterator[Path]:
 
 def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None) -> Table:
     name, suffix = opened.name, opened.suffix
-    head, rest = _read_head(decode(opened.chunks, name, encoding), opened.live)
+    exact_head, exact_rest = _read_head(decode(opened.chunks, name, encoding, translate=False), opened.live)
+    head, rest = with_plain_line_ends(exact_head), map(with_plain_line_ends, exact_rest)
     if "\0" in head[:200] and head.count("\0") > max(len(head) // 200, head.count("\n")):
         raise NamedropError(f"{name} is not text, Excel or Parquet: save it as UTF-8 CSV or JSON Lines")
     before = _BEFORE_JSON.match(head)
@@ -104,6 +105,10 @@ def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None) ->
     lines = split_lines(chain([head], rest))
     if layout is None:
         return Table(name, None, read_lines(lines, quoted=is_table))
+    if vocabulary.exact and vocabulary.exact.issubset(layout.columns):
+        above = exact_head.split("\n", layout.first_line)[: layout.first_line]
+        if not any("\r" in line[:-1] for line in above):  # or else the rows end in a bare \r
+            lines = split_lines(chain([exact_head], exact_rest))
     return Table(name, layout.columns, read_rows(lines, layout))
 
 
@@ -113,7 +118,7 @@ def _read_head(texts: Iterator[str], live: bool) -> tuple[str, Iterator[str]]:
     try:
         for text in texts:
             head = (head + text).removeprefix("\ufeff")
-            if len(head) >= CHUNK or (live and "\n" in head.lstrip()):
+            if len(head) >= CHUNK or (live and "\n" in with_plain_line_ends(head.lstrip())):
                 break
     except NamedropError as error:
         return head, _failing(error)

@@ -25,6 +25,7 @@ CHUNK = 1 << 16
 _COMPRESSED = {".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd"}
 _SUFFIXES = {"", ".txt", ".csv", ".tsv", ".tab", ".dat", ".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
 _SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+DATA_ENDINGS = tuple(sorted((_SUFFIXES | _COMPRESSED) - {""}))
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|licen[cs]e|copying|notice|provenance|changelog)(?![a-z])", re.IGNORECASE)
 _ARCHIVED_POSTS = re.compile(r"tweets?(-part\d+)?\.js|outbox\.json")
 _MAGIC_LENGTH = 10
@@ -64,7 +65,9 @@ def _files_under(folder: Path) -> list[Path]:
     paths = sorted(
         path
         for path in folder.rglob("*")
-        if path.is_file() and not any(_NOT_DATA.match(part) for part in path.relative_to(folder).parts)
+        if path.is_file()
+        and not path.name.endswith(".unreadable.jsonl")
+        and not any(_NOT_DATA.match(part) for part in path.relative_to(folder).parts)
     )
     # An account's export keeps likes, followers and private messages beside its posts.
     if archived := [path for path in paths if _ARCHIVED_POSTS.fullmatch(path.name)]:
