@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from namedrop import Catalog, Entry
+from namedrop import Catalog, Entry, NamedropError
 from namedrop.cli.main import main
+from namedrop.cli.options import load_catalog
+from namedrop.stream.live_catalog import LiveCatalog
 
 FILMS = """id,title,year,aliases,popularity,studio
 f-1,Frozen,2013,,5,Disney
@@ -143,3 +145,27 @@ def test_info():
     facts = json.loads(catalog("info", "films.ndc", "--json").stdout)
     assert (facts["format"], facts["types"], facts["aliases"], facts["years"]) == (1, {"film": 7}, 1, [1984, 2024])
     assert "a list, not compiled" in catalog("info", "films.csv").stdout
+
+
+@pytest.mark.parametrize("source", ["lists/movies.dat", "lists"])
+def test_add_reads_any_list_or_folder(source):
+    Path("lists").mkdir()
+    Path("lists/movies.dat").write_text("6::Heat (1995)::Crime\n")
+    catalog("add", "films.ndc", source)
+    assert (stored().get("6").name, len(stored())) == ("Heat", 8)
+
+
+@pytest.mark.parametrize("source", ["gone.ods", "gone.pq"])
+def test_a_missing_list_is_not_a_name(source):
+    assert "does not exist" in catalog("add", "films.ndc", source, status=1).output
+
+
+@pytest.mark.parametrize("load", [load_catalog, lambda *arguments: LiveCatalog(*arguments).current()])
+def test_rows_with_no_name_are_passed_over(load, caplog):
+    Path("gaps.csv").write_text("id,title\n1,Dune\n2,\n3, \n4,Heat\n")
+    assert [entry.name for entry in load([Path("gaps.csv")], None)] == ["Dune", "Heat"]
+    [warning] = caplog.messages
+    assert "2 catalog row(s) with no name. The first is gaps.csv, line 3" in warning
+    Path("gaps.csv").write_text("id,title\n1,Dune\n2,I, Tonya\n")
+    with pytest.raises(NamedropError, match="line 3"):
+        load([Path("gaps.csv")], None)

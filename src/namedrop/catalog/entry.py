@@ -1,5 +1,6 @@
 """One name on a user's list."""
 
+import logging
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,12 +10,15 @@ from typing import Any
 
 import orjson
 
+from namedrop.catalog.identity import folded_names, is_public_id, linked, stated_kind
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.errors import NamedropError
 
 MAX_NAME_LENGTH = 500
 
 _NO_META: Mapping[str, Any] = MappingProxyType({})
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,20 +93,48 @@ def unpack_entry(packed: bytes) -> Entry:
 
 
 def merge_by_id(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """Rows that share an id become one entry, the same whatever their order."""
+    """Rows that share an id become one entry, unless they are different things. Their order does not matter."""
     merged: dict[str, Entry] = {}
     repeated: dict[str, list[Entry]] = {}
     for entry in entries:
         if (first := merged.setdefault(entry.id, entry)) is not entry:
             repeated.setdefault(entry.id, [first]).append(entry)
+    reused = []
     for entry_id, rows in repeated.items():
-        first = min(rows, key=pack_entry)
-        merged[entry_id] = replace(
-            first,
-            aliases=tuple(sorted({name for row in rows for name in (row.name, *row.aliases)} - {first.name})),
-            year=min((row.year for row in rows if row.year is not None), default=None),
-            popularity=max((row.popularity for row in rows if row.popularity is not None), default=None),
-            require=tuple(sorted({words for row in rows for words in row.require})),
-            exclude=tuple(sorted({words for row in rows for words in row.exclude})),
-        )
+        things = [_as_one(thing) for thing in _things(rows)]
+        if len(things) > 1:
+            reused.append(entry_id)
+            del merged[entry_id]
+            things = [replace(thing, id=f"{entry_id}:{replace(thing, id='').id}") for thing in things]
+        merged.update({thing.id: thing for thing in things})
+    if reused:
+        message = "%d catalog id(s), such as %r, stand for several things, so each of those gets a longer id"
+        _log.warning(message, len(reused), min(reused)[:40])
     return merged
+
+
+def _things(rows: list[Entry]) -> list[list[Entry]]:
+    """Once years or kinds show that an id is reused, only a shared name joins its rows."""
+    if is_public_id(rows[0].id):
+        return [rows]
+    groups = linked(rows, lambda row: folded_names(row.name, *row.aliases))
+    years: list[set[object]] = [{row.year for row in group} for group in groups]
+    kinds: list[set[object]] = [{stated_kind(row.type) for row in group} for group in groups]
+    return [rows] if _agree(years) and _agree(kinds) else groups
+
+
+def _agree(values: list[set[object]]) -> bool:
+    stated = [known for each in values if (known := each - {None})]
+    return not stated or bool(set.intersection(*stated))
+
+
+def _as_one(rows: list[Entry]) -> Entry:
+    first = min(rows, key=pack_entry)
+    return replace(
+        first,
+        aliases=tuple(sorted({name for row in rows for name in (row.name, *row.aliases)} - {first.name})),
+        year=min((row.year for row in rows if row.year is not None), default=None),
+        popularity=max((row.popularity for row in rows if row.popularity is not None), default=None),
+        require=tuple(sorted({words for row in rows for words in row.require})),
+        exclude=tuple(sorted({words for row in rows for words in row.exclude})),
+    )

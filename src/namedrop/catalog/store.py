@@ -1,6 +1,7 @@
 """Catalogs on disk: loading any file, and changing a compiled one safely."""
 
 import glob
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,14 +18,16 @@ from namedrop.catalog.store_format import SUFFIX, Stored, is_compiled, read_comp
 from namedrop.catalog.store_merge import joined, reconciled
 from namedrop.errors import NamedropError
 from namedrop.files import atomic_file
+from namedrop.tables.record import BadRecord
+from namedrop.tables.sources import DATA_ENDINGS
 
 LOCK_WAIT = 120.0
 """The seconds that a writer waits for another."""
 
-LIST_ENDINGS = tuple(".txt .csv .tsv .xlsx .xls .json .jsonl .ndjson .parquet .gz .bz2 .xz .zst".split())
-
 _ALWAYS_COMPACTED = 2_000
 """A larger index keeps its removed rows, unused, until they are half of it."""
+
+_log = logging.getLogger(__name__)
 
 
 def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None, **reading: Any) -> Catalog:
@@ -41,6 +44,24 @@ def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None, **rea
     catalog = _load_group(groups[0], kind, reading)
     for files in groups[1:]:
         catalog = joined(catalog, _load_group(files, kind, reading), files[0].stem)
+    return catalog
+
+
+def load_named_rows(paths: Sequence[Path], kind: str | None) -> Catalog:
+    """A row with no name has nothing to find, so it stops no command. Any other malformed row is an error."""
+    first, count = None, 0
+
+    def pass_over(row: BadRecord) -> None:
+        from namedrop.catalog.sources.columns import is_nameless
+
+        nonlocal first, count
+        if not is_nameless(row):
+            raise NamedropError(f"{row}: mend or remove that record")
+        first, count = first or row, count + 1
+
+    catalog = load(paths, kind, on_bad=pass_over)
+    if first:
+        _log.warning("Passed over %s catalog row(s) with no name. The first is %s", f"{count:,}", first)
     return catalog
 
 
@@ -115,7 +136,7 @@ def check_writable(path: Path) -> None:
                 f"{path} is not a compiled catalog, so it is left alone: "
                 f"make one with `namedrop catalog build {path} -o {path.with_suffix(SUFFIX)}`"
             )
-        if not _has_content(path) and path.suffix.lower() in LIST_ENDINGS:
+        if not _has_content(path) and path.suffix.lower() in DATA_ENDINGS:
             raise NamedropError(f"a compiled catalog is not a {path.suffix} file: name it {path.with_suffix(SUFFIX)}")
 
 

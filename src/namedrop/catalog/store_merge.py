@@ -1,37 +1,27 @@
 """What to do when entries from two places have one id."""
 
 import logging
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
+from namedrop.catalog.identity import folded_names, is_public_id, stated_kind
 from namedrop.catalog.index import find_sorted
-from namedrop.catalog.kinds import ANY_NAME, model_kind
+from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.matcher import Matcher
-from namedrop.text.fold import fold
-
-_PUBLIC_ID = re.compile(r"(?:tt|nm)[0-9]{7,}|(?:.*wikidata\.org/entity/)?Q[0-9]+")
-"""IMDb's and Wikidata's ids mean one thing in every file."""
 
 _log = logging.getLogger(__name__)
 
 
 def is_same_thing(old: Entry, new: Entry) -> bool:
     """Two lists that both count from 1 share ids, and nothing else."""
-    shares_name = not _folded_names(old).isdisjoint(_folded_names(new))
-    return (shares_name and could_share_kind(old, new)) or _PUBLIC_ID.fullmatch(old.id) is not None
+    shares_name = not folded_names(old.name, *old.aliases).isdisjoint(folded_names(new.name, *new.aliases))
+    return (shares_name and could_share_kind(old, new)) or is_public_id(old.id)
 
 
 def could_share_kind(old: Entry, new: Entry) -> bool:
-    if ANY_NAME in (old.type, new.type) or fold(old.type) == fold(new.type):
-        return True
-    return model_kind(old.type) == model_kind(new.type) != ANY_NAME
-
-
-def _folded_names(entry: Entry) -> set[str]:
-    return {fold(name) or name for name in (entry.name, *entry.aliases)}
+    return len({stated_kind(old.type), stated_kind(new.type)} - {None}) < 2
 
 
 def updated(old: Entry, new: Entry, *, rename: bool = False) -> Entry:

@@ -1,5 +1,6 @@
 """`namedrop catalog`: building and changing a compiled catalog."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import wraps
@@ -126,14 +127,15 @@ def add(
     """Add names or lists, or update entries.
 
     An entry that the catalog has keeps its aliases, and whatever else is not given. An argument that ends like a
-    list (.txt, .csv, .xlsx, .jsonl...) is a file.
+    list (.txt, .csv, .xlsx, .jsonl...) is a file, and a folder that exists is read whole.
     """
     from namedrop.catalog.entry import Entry
-    from namedrop.catalog.store import LIST_ENDINGS, check_writable, editing, read_by_id
+    from namedrop.catalog.store import check_writable, editing, read_by_id
     from namedrop.catalog.store_changes import merge_into
     from namedrop.catalog.store_format import SUFFIX
+    from namedrop.tables.sources import DATA_ENDINGS
 
-    names = [name for name in given if not name.lower().endswith((*LIST_ENDINGS, SUFFIX))]
+    names = [name for name in given if not (name.lower().endswith((*DATA_ENDINGS, SUFFIX)) or _is_folder(name))]
     files += tuple(Path(name) for name in given if name not in names)
     if not names and not files:
         raise click.UsageError("Give the catalog, and then the names or files to add.")
@@ -173,6 +175,10 @@ def remove(path: Path, names: tuple[str, ...], ids: tuple[str, ...], every: bool
         removed = remove_from(catalog, names, ids, every=every)
     _report("Removed", removed)
     say(f"Saved {path}. Entries: {len(catalog):,}")
+
+
+def _is_folder(argument: str) -> bool:
+    return os.path.isdir(argument)  # noqa: PTH112  # Path takes "" for ".", and fails on a long name
 
 
 def say(line: str) -> None:

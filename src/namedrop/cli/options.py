@@ -77,4 +77,8 @@ def load_catalog(catalogs: Sequence[Path], kind: str | None) -> "Catalog":
     """What `--catalog` and `--type` ask for. With no file, the catalog is empty."""
     from namedrop.catalog.catalog import Catalog
 
-    return Catalog.load(*catalogs, type=kind) if catalogs else Catalog()
+    if not catalogs:
+        return Catalog()
+    from namedrop.catalog.store import load_named_rows
+
+    return load_named_rows(catalogs, kind)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from namedrop.catalog.catalog import Catalog
+from namedrop.catalog.store import load_named_rows
 from namedrop.errors import NamedropError
 
 _SETTLING_SECONDS = 0.2
@@ -18,7 +19,7 @@ class LiveCatalog:
     def __init__(self, paths: Sequence[Path], kind: str | None) -> None:
         self._paths, self._kind = paths, kind
         self._loaded = self._stamps()
-        self._catalog = Catalog.load(*paths, type=kind)
+        self._catalog = load_named_rows(paths, kind)
 
     def current(self) -> Catalog:
         """The catalog as the files have it or, while they cannot be read, as they last had it."""
@@ -31,7 +32,7 @@ class LiveCatalog:
             if stamps == self._loaded:
                 break
         try:
-            self._catalog = Catalog.load(*self._paths, type=self._kind)
+            self._catalog = load_named_rows(self._paths, self._kind)
             _log.warning("The catalog changed. Entries: %d", len(self._catalog))
         except NamedropError as error:
             _log.warning("Keeping the catalog as it was: %s", error)

@@ -205,3 +205,31 @@ def test_real_catalogs(data, path, rows, name):
     found = [entry.name for entry in read_entries(data / path)]
     assert len(found) == rows
     assert name in found
+
+
+@given(st.permutations(["0,Dune,2021,", "0,DUNE,,", "0,Heat,1995,", "1,Up,,film", "1,Nike,,brand", "2,Ran,1985,movie",
+                        "2,Chaos,,film", "Q3,Amelie,2001,", "Q3,Le Fabuleux Destin,2002,"]))  # fmt: skip
+def test_different_things_with_one_id_stay_apart(rows):
+    def by_id(lines):
+        return {entry.id: entry for entry in Catalog(read("id,name,year,type\n" + "\n".join(lines)))}
+
+    entries = by_id(rows)
+    assert entries == by_id(sorted(rows))
+    assert sorted((entry.id.split(":")[0], entry.name, *entry.aliases) for entry in entries.values()) == [
+        ("0", "DUNE", "Dune"), ("0", "Heat"), ("1", "Nike"), ("1", "Up"), ("2", "Chaos", "Ran"),
+        ("Q3", "Amelie", "Le Fabuleux Destin"),
+    ]  # fmt: skip
+
+
+def test_yes_and_no_are_not_required_words():
+    entries = read("title,Required,Excluded\nDune,Yes,FALSE\nHeat,no,\nUp,maybe,\n")
+    entries += read('[{"title": "Ran", "required": true}, {"title": "Her", "required": "film"}]', "a.json")
+    assert [(entry.require + entry.exclude, dict(entry.meta)) for entry in entries] == [
+        ((), {"Required": "Yes", "Excluded": "FALSE"}), ((), {"Required": "no"}), ((), {"Required": "maybe"}),
+        ((), {"required": True}), (("film",), {}),
+    ]  # fmt: skip
+
+
+def test_rounded_ids_merge_nothing():
+    catalog = Catalog(read("sku,name\n5.01E+12,Fanta\n5.01E+12,Sprite\n"))
+    assert [(entry.name, entry.meta["sku"]) for entry in catalog] == [("Fanta", "5.01E+12"), ("Sprite", "5.01E+12")]

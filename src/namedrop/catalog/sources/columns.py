@@ -10,9 +10,9 @@ from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
 from namedrop.catalog.kinds import ANY_NAME, model_kind
 from namedrop.catalog.sources.titles import parse_movielens_title, parse_title
 from namedrop.errors import NamedropError
-from namedrop.tables.columns import Role, Vocabulary, cell_text, column_key, id_text, listed, named_column
+from namedrop.tables.columns import Role, Vocabulary, cell_text, column_key, id_text, is_rounded, listed, named_column
 from namedrop.tables.dates import parse_time
-from namedrop.tables.record import Unreadable
+from namedrop.tables.record import BadRecord, Unreadable
 
 _WORKS = "song track game movie film book show series album product".split()
 _KINDS = [*_WORKS, *"brand company player person artist band team place".split()]
@@ -54,6 +54,8 @@ _QUOTED_ITEM = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'""")
 _NO_VALUE = {"\\N", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"}
 """Only in a column that may be empty. A name is always a name."""
 
+_YES_OR_NO = set("yes no y n true false t f 1 0 x ✓ ✔ sí si verdadero falso oui non ja nein".split())
+
 
 def has_name_column(columns: Sequence[str]) -> bool:
     return bool(_label_column(columns) or _NAME.matches(columns))
@@ -85,7 +87,7 @@ class EntryColumns:
         # Whether 40.000 is forty or forty thousand, the column's other values show, or else its name.
         is_count = column_key(self._popularity or "popularity") != "popularity"
         self._has_thousands_points = is_count or shows(self._popularity, _DECIMAL_COMMA)
-        self._require, self._exclude = _REQUIRE.first(rest), _EXCLUDE.first(rest)
+        self._require, self._exclude = _words_column(_REQUIRE, rest, sample), _words_column(_EXCLUDE, rest, sample)
         self._aliases = _ALIASES.matches(rest) + [column for column in rest if column == f"{subject}AltLabel"]
         self._other_names = _OTHER_NAME.matches(rest)
         self._is_movielens = {"movieid", "genres"} <= set(map(column_key, columns))
@@ -113,7 +115,10 @@ class EntryColumns:
             raise Unreadable(f"its {self._name!r} is empty")
         cells = record.copy()
         del cells[self._name]
-        cells.pop(self._id, None)
+        if is_rounded(entry_id):
+            entry_id = ""
+        else:
+            cells.pop(self._id, None)
         for column in self._evidence:
             cells.pop(column, None)
         year, popularity, kind = None, None, self._kind
@@ -136,14 +141,35 @@ class EntryColumns:
         for column in self._other_names:
             if (other := cell_text(cells.pop(column, None)).strip()) and other != name and other not in _NO_VALUE:
                 aliases += (other,)
-        require = _items(cells.pop(self._require, None)) if self._require else ()
-        exclude = _items(cells.pop(self._exclude, None)) if self._exclude else ()
+        require = _take_words(cells, self._require) if self._require else ()
+        exclude = _take_words(cells, self._exclude) if self._exclude else ()
         if cells:
             if self._has_nested_meta and isinstance(cells.get("meta"), dict):
                 cells = cells.pop("meta") | cells
             cells = {column: cell for column, cell in cells.items() if cell is not None and cell != ""}
         return new_entry(name, "" if entry_id in _NO_VALUE else entry_id, kind, aliases, year, popularity, require,
                          exclude, cells)  # fmt: skip
+
+
+def _words_column(role: Role, columns: list[str], sample: list[dict[Any, Any]]) -> str | None:
+    """A reading list's `Required` says yes or no, and is not words that a post must hold."""
+    for column in role.matches(columns):
+        cells = [cell for row in sample if cell_text(cell := row.get(column)).strip()]
+        if sum(map(_is_yes_or_no, cells)) <= max(len(cells) / 2, 1):
+            return column
+    return None
+
+
+def _take_words(cells: dict[Any, Any], column: str) -> tuple[str, ...]:
+    return () if _is_yes_or_no(cells.get(column)) else _items(cells.pop(column, None))
+
+
+def _is_yes_or_no(cell: Any) -> bool:
+    return id_text(cell).lower() in _YES_OR_NO
+
+
+def is_nameless(row: BadRecord) -> bool:
+    return row.reason.endswith(" is empty")
 
 
 def new_entry(*fields: Any) -> Entry:
@@ -155,6 +181,8 @@ def new_entry(*fields: Any) -> Entry:
 
 def entry_named(line: str, kind: str = ANY_NAME) -> Entry:
     name, year = line.strip(), None
+    if not name:
+        raise Unreadable("its name is empty")
     if (name.endswith(")") or ", " in name) and len(name) <= MAX_NAME_LENGTH:
         name, year, _ = parse_title(name)
     return new_entry(name, "", kind, (), year)
