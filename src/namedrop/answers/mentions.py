@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from namedrop.answers.results import Deletion
 from namedrop.catalog.candidate import MATCHES
+from namedrop.catalog.identity import folded_names, is_public_id, linked
 from namedrop.output.records import to_json
 from namedrop.posts.filters import is_repost
 from namedrop.result import Entity, Result
-from namedrop.text.fold import fold
+from namedrop.text.fold import fold, fold_words
 from namedrop.text.span import PATTERN_TYPES
 
 Numbers = NDArray[np.int64]
@@ -24,6 +25,7 @@ UNDATED = np.iinfo(np.int64).min
 NOBODY = -1
 
 _MATCH_NUMBERS = {match: number for number, match in enumerate(MATCHES)}
+_SMALL_WORDS = frozenset("the and for with from los las del les der die das".split())
 
 
 class Name(NamedTuple):
@@ -108,6 +110,7 @@ def gather(results: Iterable[Result | Deletion], texts: IO[bytes] | None = None)
     original = firsts[which]
     kept = (original == np.arange(count)) & ~np.isin(ids, np.frombuffer(gone, np.int64))
     record, spelling, start, end, matches, shared = np.frombuffer(mentions, np.int32).reshape(-1, 6).T
+    spelling = spellings.join_edited_entries()[spelling]
     order = np.lexsort((spelling, start, original[record]))
     is_new = np.diff(np.stack([original[record[order]], start[order], spelling[order]]), prepend=-1).any(0)
     order = order[is_new & kept[original[record[order]]]]
@@ -143,6 +146,27 @@ class _Spellings:
             self._name_of.append(self._names.setdefault(name, len(self._names)))
         return number
 
+    def join_edited_entries(self) -> NDArray[np.int32]:
+        """Makes one name, the last seen, of an entry whose label or year changed. Gives each spelling's new number."""
+        keys = list(self._names)
+        versions: dict[tuple[str, str], list[int]] = {}
+        for name, key in enumerate(keys):
+            if len(key) > 2:
+                versions.setdefault(key[1:3], []).append(name)
+        # Two lists that both count from 1 share ids, so an id of the user's own needs a word or a spelling in common.
+        clues = {name: _clues(*keys[name][::2]) for names in versions.values() if len(names) > 1 for name in names}
+        if not clues:
+            return np.arange(len(self.texts), dtype=np.int32)
+        for name, text in zip(self._name_of, self.texts, strict=True):
+            if name in clues:
+                clues[name] |= folded_names(text)
+        groups = (group for names in versions.values() if len(names) > 1 for group in linked(names, clues.__getitem__))
+        latest = {name: group[-1] for group in groups for name in group}
+        self._name_of = array("q", [latest.get(name, name) for name in self._name_of])
+        firsts: dict[tuple[int, str], int] = {}
+        spelled = enumerate(zip(self._name_of, self.texts, strict=True))
+        return np.array([firsts.setdefault(spelling, number) for number, spelling in spelled], np.int32)
+
     def names(self, spellings: Numbers) -> tuple[Numbers, list[Name]]:
         """The name of each of these mentions, and those names. An open entity goes by its commonest spelling."""
         name_of = np.frombuffer(self._name_of, np.int64)
@@ -154,6 +178,12 @@ class _Spellings:
         keys, used = list(self._names), sorted(best)
         names = [Name(best[name][1], keys[name][1]) if len(keys[name]) == 2 else Name(*keys[name]) for name in used]
         return np.searchsorted(np.array(used, np.int64), name_of[spellings]), names
+
+
+def _clues(name: str, entry_id: str) -> set[str]:
+    if is_public_id(entry_id):
+        return {entry_id}
+    return folded_names(name) | {word for word in fold_words(name) if len(word) > 2 and word not in _SMALL_WORDS}
 
 
 def _shared_form(text: str, kind: str) -> str:

@@ -1,8 +1,10 @@
 """Read back what `tag`, `find` and `watch` wrote."""
 
 import logging
+import os
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from namedrop.catalog.entry import Entry
@@ -13,6 +15,7 @@ from namedrop.posts.results import is_mention_table, post_cells, unguarded
 from namedrop.result import Entity, Result
 from namedrop.tables.columns import cell_text, id_text
 from namedrop.tables.dates import time_or_none
+from namedrop.tables.decode import with_plain_line_ends
 from namedrop.tables.read import open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
 from namedrop.tables.sources import Source, list_files
@@ -28,7 +31,7 @@ class Deletion(NamedTuple):
 
 def read_results(*sources: Source, on_bad: OnBad | None = None) -> Iterator[Result | Deletion]:
     """From JSON or a table of mentions. The user's other columns and rejected candidates are left out."""
-    for file in list_files(sources):
+    for file in [file for source in sources for file in _result_files(source)]:
         with open_table(file, Chosen().vocabulary()) as table:
             records = table.records
             if table.columns is not None:
@@ -36,6 +39,16 @@ def read_results(*sources: Source, on_bad: OnBad | None = None) -> Iterator[Resu
                     raise _not_results(table.name)
                 records = _table_records(records)
             yield from _results(table.name, records, on_bad)
+
+
+def _result_files(source: Source) -> list[Source]:
+    """A review keeps its labels beside the results."""
+    files = list_files([source])
+    if isinstance(source, str | os.PathLike) and Path(source).is_dir():
+        files = [file for file in files if not str(file).lower().endswith(".labels.jsonl")]
+        if not files:
+            raise _not_results(os.fspath(source))
+    return files
 
 
 def _not_results(name: str) -> NamedropError:
@@ -49,6 +62,8 @@ def _results(name: str, records: Iterable[Record], on_bad: OnBad | None) -> Iter
         if type(value) is Unreadable:
             set_aside(name, record, value, on_bad)
         elif type(value) is dict and type(value.get("entities")) is list:
+            if "complete" in value:
+                raise NamedropError(f"{name} holds labels, not results: give the results, and pass it with --labels")
             has_begun = True
             try:
                 yield _result(value)
@@ -101,47 +116,65 @@ def _entry(name: str, entry_id: Any, kind: str, year: Any) -> Entry:
     return Entry(name, id_text(entry_id), kind, year=int(year) if year else None)
 
 
-def _table_records(rows: Iterable[Record]) -> Iterator[Record]:
+class _Row(NamedTuple):
+    line: int
+    raw: str
+    mention: dict[str, Any] | None
+
+    def fits(self, text: str) -> bool:
+        return self.mention is None or text[self.mention["start"] : self.mention["end"]] == self.mention["text"]
+
+
+def _table_records(records: Iterable[Record]) -> Iterator[Record]:
     """Adjacent rows of one post become one record."""
-    pending: Record | None = None
-    for line, row, raw in rows:
+    post: dict[str, Any] = {}
+    rows: list[_Row] = []
+    for line, row, raw in records:
         if not isinstance(row, dict):
             yield line, row, raw
             continue
         if row.get("outcome") not in (None, "", "accepted"):
             continue
         cells = post_cells(row, guarded=raw is not None)
-        post_id, text = id_text(cells.get("id")), cell_text(cells["text"])
+        post_id, text = id_text(cells.get("id")), cell_text(cells.get("text"))
         try:
-            mentions = _mentions(row, guarded=raw is not None)
+            mention = _mention(row, guarded=raw is not None)
         except (ValueError, TypeError):
             yield line, Unreadable('its "start", "end" or "score" is no number'), raw or str(row)
             continue
-        if pending and pending[1]["id"] == post_id and text in ("", pending[1]["text"]):
-            pending[1]["entities"] += [mention for mention in mentions if mention not in pending[1]["entities"][-50:]]
-            continue
-        if pending:
-            yield _in_order(pending)
-        repost = cell_text(cells.get("repost")).lower() in ("true", "1")
-        pending = line, cells | {"id": post_id, "text": text, "repost": repost, "entities": mentions}, raw
-    if pending:
-        yield _in_order(pending)
+        if not (rows and post["id"] == post_id and text in ("", post["text"])):
+            yield from _post_record(post, rows)
+            repost = cell_text(cells.get("repost")).lower() in ("true", "1")
+            post, rows = cells | {"id": post_id, "text": text, "repost": repost}, []
+        if not any(mention == earlier.mention for earlier in rows[-50:]):
+            rows.append(_Row(line, raw or str(row), mention))
+    yield from _post_record(post, rows)
 
 
-def _in_order(record: Record) -> Record:
-    record[1]["entities"].sort(key=lambda mention: mention["start"])
-    return record
+def _post_record(post: dict[str, Any], rows: list[_Row]) -> Iterator[Record]:
+    if rows and "\r" in (text := post["text"]):  # an editor may have given the whole file Windows' line ends
+        post["text"] = max(text, with_plain_line_ends(text), key=lambda each: sum(row.fits(each) for row in rows))
+    sound = []
+    for row in rows:
+        if row.fits(post["text"]):
+            sound.append(row)
+        else:
+            yield row.line, Unreadable('its "text" from "start" to "end" is not its "mention"'), row.raw
+    if sound:
+        mentions = sorted((row.mention for row in sound if row.mention), key=lambda mention: mention["start"])
+        yield sound[0].line, post | {"entities": mentions}, sound[0].raw
 
 
-def _mentions(row: dict[str, Any], *, guarded: bool) -> list[dict[str, Any]]:
+def _mention(row: dict[str, Any], *, guarded: bool) -> dict[str, Any] | None:
     def cell(column: str) -> str:
         return unguarded(cell_text(row.get(column))) if guarded else cell_text(row.get(column))
 
     if not cell("start"):
-        return []
+        return None
     mention: dict[str, Any] = {
         "start": int(id_text(row["start"])),
-        "end": int(id_text(row["end"])),
+        "end": int(id_text(row.get("end"))),
+        "text": cell("mention"),
         "type": cell("type"),
     }
     mention |= {"score": float(cell("score").replace(",", ".")), "match": cell("match")}
@@ -150,4 +183,4 @@ def _mentions(row: dict[str, Any], *, guarded: bool) -> list[dict[str, Any]]:
         mention["alternatives"] = [
             {"id": other, "name": cell("entry_name")} for other in cell("alternatives").split("|") if other
         ]
-    return [mention]
+    return mention

@@ -1,5 +1,6 @@
 """Results as a table, with a row for each mention and a blank one for a post that has none."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -23,6 +24,9 @@ OUTCOME, POST, ENTRY, OVERFLOW = range(4)
 Extra = tuple[int, str]
 """A further column: where it comes from, which also orders such columns, and its name there."""
 
+_RESERVED = re.compile(r"outcome|text_\d+")
+"""Read back as ours, even from a table that had no need of them."""
+
 _TEXT = list(COLUMNS).index("text")
 _NO_MENTION: list[Cell] = [None] * (len(COLUMNS) - _TEXT - 1)
 
@@ -35,12 +39,12 @@ class Table(NamedTuple):
 
     @property
     def columns(self) -> list[str]:
-        """The header. A user's column keeps its name unless that is taken, in any case of letters."""
+        """The header. A user's column keeps its name unless that is taken or reserved, in any case of letters."""
         names = list(COLUMNS)
         taken = set(names)
         for origin, own in self.extras:
             name = f"entry_{own}" if origin == ENTRY else own
-            while name.casefold() in taken:
+            while name.casefold() in taken or (origin == POST and _RESERVED.fullmatch(name.strip().casefold())):
                 name = f"meta_{name}"
             taken.add(name.casefold())
             names.append(name)
