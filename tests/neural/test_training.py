@@ -18,9 +18,9 @@ from namedrop.text.tokens import Tokens
 from namedrop.training.neural import fit as fitting
 from namedrop.training.neural.adapt import adapt
 from namedrop.training.neural.batches import pack
-from namedrop.training.neural.graph import pack_four_bit, unpack_four_bit
 from namedrop.training.neural.pretrained import load_pretrained
 from namedrop.training.neural.restore import restore
+from namedrop.training.neural.rounding import pack_four_bit, unpack_four_bit
 from namedrop.training.neural.samples import Sample, allowed_tags
 
 DRUGS = ["zorvex", "amlotix", "fenadol", "trivanol", "lexomab", "cortizine", "pravodil", "nexorin"]

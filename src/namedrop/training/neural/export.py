@@ -13,8 +13,9 @@ from namedrop.models.folder import writing_model
 from namedrop.models.neural.model import GRAPH_FILE, LEXICON_FILE, TOKENIZER_FILE, Tuning
 from namedrop.models.neural.vocabulary import PieceVocabulary, WordVocabulary
 from namedrop.training.neural.batches import pack, plan_batches
-from namedrop.training.neural.graph import Ranges, write_graph
+from namedrop.training.neural.graph import write_graph
 from namedrop.training.neural.network import Network
+from namedrop.training.neural.rounding import Channels
 from namedrop.training.neural.samples import Sample
 
 _CALIBRATION_POSTS = 400
@@ -27,17 +28,20 @@ def quantize(
     rng = random.Random(0)
     chosen = rng.sample(samples, min(len(samples), _CALIBRATION_POSTS))
     return write_graph(
-        network, _measure_ranges(network, vocabulary, plan_batches(chosen, vocabulary, 400, rng)), four_bit=four_bit
+        network, _measure_inputs(network, vocabulary, plan_batches(chosen, vocabulary, 400, rng)), four_bit=four_bit
     )
 
 
 @torch.no_grad()
-def _measure_ranges(network: Network, vocabulary: PieceVocabulary, batches: list[list[Sample]]) -> Ranges:
-    extremes: dict[str, list[Tensor]] = {}
+def _measure_inputs(network: Network, vocabulary: PieceVocabulary, batches: list[list[Sample]]) -> dict[str, Channels]:
+    figures: dict[str, list[Tensor]] = {}
 
     def watch(name: str, module: nn.Module) -> Any:
         def record(_: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            extremes.setdefault(name, []).extend(inputs[0].flatten(0, -2).aminmax(dim=0))
+            rows = inputs[0].flatten(0, -2)
+            figures.setdefault(name, []).append(
+                torch.stack([*rows.aminmax(dim=0), rows.mean(0), rows.square().mean(0)])
+            )
 
         return module.register_forward_pre_hook(record)
 
@@ -54,9 +58,12 @@ def _measure_ranges(network: Network, vocabulary: PieceVocabulary, batches: list
         )
     for hook in hooks:
         hook.remove()
-    return {
-        name: (torch.stack(seen).amin(0).numpy(), torch.stack(seen).amax(0).numpy()) for name, seen in extremes.items()
-    }
+    return {name: _channels(torch.stack(batches)) for name, batches in figures.items()}
+
+
+def _channels(batches: Tensor) -> Channels:
+    lows, highs, means, squares = batches.numpy().transpose(1, 0, 2)
+    return Channels(lows.min(0), highs.max(0), means.mean(0), squares.mean(0) - means.mean(0) ** 2)
 
 
 def save_model(

@@ -9,43 +9,20 @@ from typing import Any
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from namedrop.models.neural.facts import FACTS
 from namedrop.training.neural.network import Network
+from namedrop.training.neural.rounding import FOUR_BIT_MIDDLE, Channels, choose_damping, pack_four_bit, round_linear
 
-Floats = NDArray[np.float32]
-Ranges = Mapping[str, tuple[Floats, Floats]]
-"""For each linear layer, the least and the greatest value of each input channel."""
-
-# Without VNNI, x86 adds two products in 16 bits: 2 * 255 * 63 fits, and 2 * 255 * 127 would saturate.
-_WEIGHT_LIMIT = 63
-_OUTLIER_RATIO = 5
-_MIDDLE = 7.5
-_FOUR_BIT_STEP = 0.35  # in standard deviations: about the best for 16 even levels on a bell curve
 _RUNTIME = "com.microsoft"
 
 
-def pack_four_bit(values: Floats) -> tuple[NDArray[np.uint8], Floats, Floats, Floats]:
-    """Codes two to a byte, a scale for each row, and a scale and a mean for each column."""
-    means, scales = values.mean(0), values.std(0) + np.float32(1e-8)
-    standard = (values - means) / scales
-    row_scales = np.sqrt(np.square(standard).mean(1, keepdims=True)) * np.float32(_FOUR_BIT_STEP) + np.float32(1e-8)
-    low, high = np.hsplit((standard / row_scales + _MIDDLE).round().clip(0, 15).astype(np.uint8), 2)
-    return low | high << 4, row_scales, scales, means
-
-
-def unpack_four_bit(packed: NDArray[np.uint8], row_scales: Floats, scales: Floats, means: Floats) -> Floats:
-    values: Floats = (np.hstack([packed & 15, packed >> 4]) - np.float32(_MIDDLE)) * row_scales * scales + means
-    return values
-
-
 class _Writer:
-    def __init__(self, network: Network, ranges: Ranges, four_bit: bool) -> None:
+    def __init__(self, network: Network, inputs: Mapping[str, Channels], four_bit: bool) -> None:
         self.weights = {name: value.detach().float().numpy() for name, value in network.state_dict().items()}
         self.shape = network.shape
-        self.ranges = ranges
+        self.inputs = inputs
         self.four_bit = four_bit
         self.nodes: list[onnx.NodeProto] = []
         self.initializers: list[TensorProto] = []
@@ -79,40 +56,30 @@ class _Writer:
         low = self.op("Mod", pairs, self.constant(np.uint8(16)))
         high = self.op("BitShift", pairs, self.constant(np.uint8(4)), direction="RIGHT")
         codes = self.op("Cast", self.op("Concat", low, high, axis=2), to=TensorProto.FLOAT)
-        rows = self.op("Sub", codes, self.constant(np.float32(_MIDDLE)))
+        rows = self.op("Sub", codes, self.constant(np.float32(FOUR_BIT_MIDDLE)))
         rows = self.op("Mul", rows, self.op("Gather", self.constant(row_scales, f"{name}.row_scales"), ids))
         rows = self.op("Mul", rows, self.constant(scales, f"{name}.scales"))
         return self.op("Add", rows, self.constant(means, f"{name}.means"))
 
     def linears(self, source: str, *names: str) -> list[str]:
         """Linear layers that read the same input, which is quantized once."""
-        low, high = self.ranges[names[0]]
-        peaks = np.maximum(np.maximum(-low, high), 1e-3)
-        # A few huge channels would leave no precision for the rest: move their size into the weights.
-        damping = np.ones_like(peaks)
-        if peaks.max() > _OUTLIER_RATIO * np.median(peaks) and low.min() < 0:
-            damping = np.maximum(peaks / np.median(peaks), 1) ** 0.7
+        seen = self.inputs[names[0]]
+        damping = choose_damping(seen, [self.weights[f"{name}.weight"] for name in names])
+        if damping.max() > 1:
             source = self.op("Mul", source, self.constant(1 / damping))
-        least, greatest = min((low / damping).min(), 0), max((high / damping).max(), 1e-3)
+        least, greatest = seen.input_range(damping)
         step = self.constant(np.float32((greatest - least) / 255))
         zero = self.constant(np.uint8(round(-least / (greatest - least) * 255)))
         quantized = self.op("QuantizeLinear", source, step, zero)
         results = []
         for name in names:
-            values = self.weights[f"{name}.weight"] * damping
-            scales = np.maximum(np.abs(values).max(1), 1e-8) / _WEIGHT_LIMIT
-            weights = self.constant((values / scales[:, None]).round().astype(np.int8).T, f"{name}.int8")
+            codes, scales, bias = round_linear(
+                self.weights[f"{name}.weight"], self.weights[f"{name}.bias"], seen, damping
+            )
             if damping.max() > 1:
                 self.constant(damping, f"{name}.damping")
-            inputs = (
-                quantized,
-                weights,
-                step,
-                self.constant(scales, f"{name}.scales"),
-                zero,
-                "",
-                self.parameter(f"{name}.bias"),
-            )
+            weights, scale = self.constant(codes.T, f"{name}.int8"), self.constant(scales, f"{name}.scales")
+            inputs = (quantized, weights, step, scale, zero, "", self.constant(bias, f"{name}.bias"))
             results.append(self.op("MatMulIntegerToFloat", *inputs, domain=_RUNTIME))
         return results
 
@@ -165,9 +132,9 @@ class _Writer:
         self.op("Reshape", logits, self.constant([-1]), output="logits")
 
 
-def write_graph(network: Network, ranges: Ranges, *, four_bit: bool = False) -> bytes:
-    """With `four_bit`, the piece table takes half the room."""
-    writer = _Writer(network, ranges, four_bit)
+def write_graph(network: Network, seen: Mapping[str, Channels], *, four_bit: bool = False) -> bytes:
+    """`seen` describes each linear layer's input. With `four_bit`, the piece table takes half the room."""
+    writer = _Writer(network, seen, four_bit)
     states = writer.embed()
     for number in range(network.shape.layers):
         states = writer.layer(states, f"layers.{number}", "states" if number == network.shape.layers - 1 else "")

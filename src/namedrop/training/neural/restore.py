@@ -9,8 +9,8 @@ from onnx import numpy_helper
 from namedrop.errors import NamedropError
 from namedrop.models.folder import read_manifest
 from namedrop.models.neural.model import GRAPH_FILE
-from namedrop.training.neural.graph import unpack_four_bit
 from namedrop.training.neural.network import Network, Shape
+from namedrop.training.neural.rounding import unpack_four_bit
 
 
 def restore(folder: Path) -> tuple[Network, bool]:

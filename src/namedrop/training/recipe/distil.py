@@ -21,7 +21,7 @@ GOLD_MIX = {
 
 # Of the unlabelled Spanish posts, the news is rich in names and the rest is not.
 _SHARES = {"raw-es-sadit/emo": 0.15, "raw-es-emoji": 0.6}
-_REPEATS = {"en": 1, "es": 1}  # the other languages have few written posts, which are read three times
+_REPEATS = {"en": 1, "es": 1}  # the other languages have few written posts, which are read twice
 _NOT_POSTS = ("snips", "mit-movie", "multiconer2-en", "multiconer1-es")
 
 
@@ -75,7 +75,7 @@ class Lessons:
         sources = self.sources
 
         def written_samples(part: float, swap: float) -> list[Sample]:
-            groups = [group for group in sources.groups for _ in range(_REPEATS.get(group.language, 3))]
+            groups = [group for group in sources.groups for _ in range(_REPEATS.get(group.language, 2))]
             return sources.written_samples([group for group in groups if rng.random() < part], rng, swap)
 
         gold = sources.corpus_samples(mix, rng) + written_samples(written, 0) + sources.judged_samples() * judged

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from namedrop.catalog.candidate import MATCHES, Candidate
 from namedrop.catalog.kinds import KINDS
+from namedrop.corpora.judged import read_judged
 from namedrop.files import atomic_file
 from namedrop.models.base import Query
 from namedrop.models.neural.model import NeuralModel
@@ -21,10 +22,7 @@ from namedrop.training.recipe.mentions import Sources
 from namedrop.training.recipe.verdicts import WORK_KINDS, invented_candidates
 
 SHARD = 4000
-
-# A teacher learns from posts that are half true mentions, and real streams hold far fewer. These
-# shifts of its logits, by kind, bring it in line with the judged hits in real posts.
-_REAL_STREAM_SHIFTS = np.array([-2.2 if kind in WORK_KINDS and kind != "tv" else -0.7 for kind in KINDS])
+SHIFTS_FILE = "shifts.npy"
 
 
 class Compressor:
@@ -73,6 +71,29 @@ def label_posts(model: NeuralModel, texts: Sequence[str], sources: Sources, fold
                 candidates=np.array(rows, np.int32),
                 logits=logits,
             )
+    with atomic_file(folder / SHIFTS_FILE) as partial, partial.open("wb") as file:
+        np.save(file, _real_stream_shifts(model, sources))
+
+
+def _real_stream_shifts(model: NeuralModel, sources: Sources) -> Floats:
+    """By kind, what to add to the logits so that they expect as many true hits as were judged true.
+
+    A teacher learns from posts that are half true mentions, and real streams hold far fewer.
+    """
+    judged = read_judged(sources.real_posts, "dev")
+    logits = model.run([Query(tokens, [hit for hit, _ in hits]) for tokens, hits in judged], tag=False).logits
+    is_work, is_true = np.array([(hit.kind in WORK_KINDS, true) for _, hits in judged for hit, true in hits]).T
+    steps = np.arange(-4, 2, 0.1, dtype=np.float32)
+    work, other = (
+        steps[np.abs(_chances(logits[group] + steps[:, None]).mean(1) - is_true[group].mean()).argmin()]
+        for group in (is_work, ~is_work)
+    )
+    return np.array([work if kind in WORK_KINDS else other for kind in KINDS])
+
+
+def _chances(logits: Floats) -> Floats:
+    chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances
 
 
 def _capitalized_runs(tokens: Tokens, rng: random.Random) -> list[Span]:
@@ -89,12 +110,13 @@ def _capitalized_runs(tokens: Tokens, rng: random.Random) -> list[Span]:
 
 
 def read_labelled(folder: Path, teacher: int) -> Iterator[tuple[str, Sample]]:
+    shifts = np.load(folder / SHIFTS_FILE)
     for path in sorted(folder.glob("*.npz")):
         with np.load(path) as shard:
             texts = json.loads(shard["texts"].tobytes())
             probabilities, hints = shard["probabilities"], shard["hints"]
             rows, logits = shard["candidates"], shard["logits"]
-        targets = (0.5 + 0.5 * np.tanh((logits + _REAL_STREAM_SHIFTS[rows[:, -1]]) / 2)).tolist()
+        targets = _chances(logits + shifts[rows[:, -1]]).tolist()
         samples, read = [], 0
         for text in texts:
             words = Tokens(text).words

@@ -21,7 +21,7 @@ from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.samples import Sample
 from namedrop.training.recipe.gold import draw_examples, tagger_sample
-from namedrop.training.recipe.swaps import with_swapped_names
+from namedrop.training.recipe.swaps import native_names, with_swapped_names
 from namedrop.training.recipe.verdicts import WORK_KINDS, handle_verdicts, invented_candidates, judged, verdict
 
 _HITS_PER_POST = 4
@@ -90,6 +90,15 @@ class Sources:
                 names[kind] += [name + rng.choice(endings) for name in rng.sample(names[kind], len(public) // 5)]
         return names
 
+    @cached_property
+    def _native_names(self) -> dict[str, dict[str, list[str]]]:
+        """By language and kind, names to swap in that look like the words around them."""
+        rng = random.Random(0)
+        posts: dict[str, list[Example]] = {}
+        for group in self.groups:
+            posts.setdefault(group.language, []).extend(group.posts)
+        return {language: native_names(own, rng) for language, own in posts.items() if language != "en"}
+
     def hits(self, texts: Sequence[str], rng: random.Random, most: int = _HITS_PER_POST) -> list[list[Candidate]]:
         """A few of each post's catalog hits. Some take another kind, for the kinds with no public list."""
         hits: list[list[Candidate]] = []
@@ -141,7 +150,9 @@ class Sources:
             found = Catalog([group.name], type=group.kind).matcher().candidates([post.text for post in group.posts])
             for position, post in enumerate(group.posts):
                 if post.spans and rng.random() < swap:
-                    posts.append((with_swapped_names(post, self.names, rng), []))
+                    is_native = group.language != "en" and rng.random() < 0.7
+                    names = self._native_names[group.language] if is_native else self.names
+                    posts.append((with_swapped_names(post, names, rng), []))
                 else:
                     posts.append((post, found[position][1] if position in found else []))
         samples = []

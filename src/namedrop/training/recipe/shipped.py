@@ -14,8 +14,8 @@ from namedrop.models.neural.vocabulary import PieceVocabulary, spoken_form
 from namedrop.text.span import NAME_TYPES
 from namedrop.training.neural.export import quantize, save_model
 from namedrop.training.neural.fit import Schedule, fit
-from namedrop.training.neural.graph import pack_four_bit, unpack_four_bit
 from namedrop.training.neural.network import Network
+from namedrop.training.neural.rounding import pack_four_bit, unpack_four_bit
 from namedrop.training.neural.samples import Sample
 from namedrop.training.recipe.dev import DevSets, Trial
 from namedrop.training.recipe.distil import GOLD_MIX, Lessons
@@ -24,7 +24,7 @@ from namedrop.training.recipe.pruning import prune_tokenizer, with_pieces
 from namedrop.training.recipe.student import new_student
 from namedrop.training.recipe.teachers import load_teacher
 
-_ACCURATE_PIECES = 52_000  # what fits beside ten layers in 95 MB
+_ACCURATE_PIECES = 50_000  # what fits beside ten layers in 95 MB
 
 
 def train_default(sources: Sources, work: Path, seed: int) -> None:

@@ -13,7 +13,7 @@ from namedrop.models.folder import load_model
 from namedrop.models.neural.model import NeuralModel
 from namedrop.training.recipe.distil import GOLD_MIX, posts_to_label
 from namedrop.training.recipe.gold import training_examples
-from namedrop.training.recipe.labelling import label_posts
+from namedrop.training.recipe.labelling import SHIFTS_FILE, label_posts
 from namedrop.training.recipe.lexicon import choose_words, word_vectors
 from namedrop.training.recipe.mentions import Sources
 from namedrop.training.recipe.shipped import train_accurate, train_default
@@ -31,7 +31,7 @@ def stages() -> Iterator[Stage]:
         yield Stage(f"{name}-tagging", f"{name}-tagging.safetensors", partial(train_tagging, name))
         yield Stage(f"{name}-verifying", f"{name}-verifying.safetensors", partial(train_verifying, name))
         yield Stage(f"{name}-int8", name, partial(export_teacher, name))
-        yield Stage(f"{name}-labels", f"{name}-labels/done", partial(_label, name))
+        yield Stage(f"{name}-labels", f"{name}-labels/{SHIFTS_FILE}", partial(_label, name))
     yield Stage("lexicon", "lexicon.npz", _build_lexicon)
     yield Stage("default", "default", train_default)
     yield Stage("accurate", "accurate", train_accurate)
@@ -45,7 +45,6 @@ def _teacher(work: Path, name: str) -> NeuralModel:
 
 def _label(name: str, sources: Sources, work: Path, _seed: int) -> None:
     label_posts(_teacher(work, name), posts_to_label(sources, name), sources, work / f"{name}-labels")
-    (work / f"{name}-labels/done").touch()
 
 
 def _build_lexicon(sources: Sources, work: Path, _seed: int) -> None:

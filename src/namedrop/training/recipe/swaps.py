@@ -6,6 +6,24 @@ from dataclasses import replace
 
 from namedrop.labels.example import Example
 from namedrop.text.span import Span
+from namedrop.text.tokens import Tokens
+from namedrop.training.recipe.verdicts import WORK_KINDS
+
+
+def native_names(posts: Sequence[Example], rng: random.Random) -> dict[str, list[str]]:
+    """By type, the names in some posts. Titles are shared between kinds, and some are runs of ordinary words."""
+    names: dict[str, list[str]] = {}
+    for post in posts:
+        for span in post.spans:
+            names.setdefault(span.type, []).append(post.text[span.start : span.end])
+    titles = [name for kind in WORK_KINDS for name in names.get(kind, ())]
+    plain = [Tokens(post.text) for post in posts if not post.spans]
+    for tokens in rng.choices(plain, k=len(titles)) if plain else ():
+        first = rng.randrange(len(tokens.words))
+        words = tokens.words[first : first + rng.randint(2, 5)]
+        if all(map(str.isalpha, words)) and 2 < sum(map(len, words)) < 16:
+            titles.append(tokens.text[slice(*tokens.span(first, first + len(words)))].capitalize())
+    return names | {kind: titles for kind in WORK_KINDS if titles}
 
 
 def with_swapped_names(example: Example, names: Mapping[str, Sequence[str]], rng: random.Random) -> Example:

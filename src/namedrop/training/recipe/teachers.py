@@ -38,7 +38,7 @@ TEACHERS = {
          "music": 900, "multiconer2-en": 1500, "snips": 400},
         {"tweebank": 1600, "wnut17": 3200, "btc": 1500, "tweetner7": 2200, "twitter2015": 2000, "films": 2100,
          "music": 1800, "multiconer2-en": 500, "snips": 900, "mit-movie": 400},
-        {"en": 1, "": 0},
+        {"en": 0.75, "": 0},
     ),
     "multilingual": Teacher(
         "FacebookAI/xlm-roberta-base",
@@ -46,7 +46,7 @@ TEACHERS = {
          "multiconer1-es": 1000, "tweebank": 1600, "wnut17": 3300, "twitter2015": 2500, "tweetner7": 1500, "btc": 1500},
         {"mitchell-es": 3500, "xlime-es": 1500, "xlime-it": 600, "xlime-de": 600, "parstwiner": 700, "weibo": 500,
          "tweebank": 1600, "wnut17": 1600, "tweetner7": 1000, "btc": 1000, "films": 1400, "music": 900},
-        {"en": 0.5, "": 2},
+        {"en": 0.4, "": 1},
     ),
 }  # fmt: skip
 
@@ -83,7 +83,8 @@ def train_verifying(name: str, sources: Sources, work: Path, seed: int) -> None:
             group for group in sources.groups for _ in range(int(shares.get(group.language, shares[""]) + rng.random()))
         ]
         written = sources.written_samples(groups, rng, swap=0.15)
-        return with_case_noise(written + sources.corpus_samples(teacher.verifying_mix, rng), rng)
+        real = sources.corpus_samples(teacher.verifying_mix, rng) + sources.judged_samples()
+        return with_case_noise(written + real, rng)
 
     network, vocabulary = load_teacher(name, work / f"{name}-tagging.safetensors")
     schedule = Schedule(rate=7e-5, frozen_layers=2, seed=seed + 1)

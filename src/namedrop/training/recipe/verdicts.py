@@ -115,7 +115,8 @@ def invented_candidates(tokens: Tokens, spans: Sequence[Span], rng: random.Rando
 def _likely_match(surface: str, rng: random.Random) -> str:
     if len(surface) > 3 and sequel_number(surface) and not surface[-2].isdigit() and rng.random() < 0.7:
         return "sequel"
-    if 2 < len(surface) < 6 and surface.isupper() and rng.random() < 0.15:
+    is_clipped = surface.isalnum() and surface[0].isdigit() and not surface.isdigit()  # "28Days"
+    if (is_clipped or (2 < len(surface) < 6 and surface.isupper())) and rng.random() < (0.6 if is_clipped else 0.2):
         return "abbreviation"
     [match] = rng.choices(list(_TRUE_MATCHES), list(_TRUE_MATCHES.values()))
     return "full" if match == "typo" and len(surface) < 8 else match
