@@ -174,7 +174,7 @@ def catalog_mentions(data: Path, models: list[str], rivals: list[str], kept: Pat
         names = [[(entry.name, entry.type) for entry in each.entries] for each in tasks]
         hits = [post for own, posts in zip(names, texts, strict=True) for post in peers.keywords(own, posts)]
         row = [title, len(examples), score(hits), ""]
-        if "spaCy trf" in rivals:
+        if "spaCy trf" in rivals and not title.endswith(("Spanish", "languages")):
             row[3] = score(peers.confirmed(hits, peers.tag("spaCy trf", [example.text for example in examples], kept)))
         catalogs = [Catalog(each.entries) for each in tasks]
         for model in models:

@@ -1,4 +1,4 @@
-"""The report at scale, the quality of suggestions, and the rates of Spark, spaCy and data frames."""
+"""The report at scale, the quality of suggestions, and Spark beside the command."""
 
 import argparse
 import os
@@ -23,7 +23,7 @@ from namedrop.corpora.labelled import read_corpus
 from namedrop.corpora.unlabelled import read_unlabelled
 from namedrop.output.records import json_lines
 
-PARTS = ("report", "suggest", "frames", "spark")
+PARTS = ("report", "suggest", "spark")
 _DROPPED = ("the", "a", "an", "of")
 WORDS = "so good just saw with the new trailer tonight and honestly could not stop thinking about it 🍿 again".split()
 
@@ -114,39 +114,24 @@ def workload(options, folder):
     return texts, Recognizer(catalog, model=options.model), (len(texts) - 8) / (seconds[1] - seconds[0])
 
 
-def against(rate, command_rate):
-    return f"{rate:,.0f} posts/s, {rate / command_rate:.0%} of the command's"
-
-
-def frames(options, folder, texts, recognizer, command_rate):
-    import pandas
-    import polars
-    import spacy
-
-    from namedrop.integrations.frames import mentions
-
-    for library in (pandas, polars):
-        column = library.Series(texts)
-        mentions(column[:200], recognizer)
-        rate = len(texts) / timed(lambda column=column: mentions(column, recognizer))
-        yield f"`mentions`, {library.__name__}", against(rate, command_rate), ""
-    nlp = spacy.blank("en")
-    nlp.add_pipe("namedrop", config={"catalog": str(folder / "films.ndc"), "model": options.model})
-    list(nlp.pipe(texts[:200]))
-    rate = len(texts) / timed(lambda: sum(1 for _ in nlp.pipe(texts)))
-    yield "`nlp.pipe`, with spaCy's tokenizer", against(rate, command_rate), ""
-
-
-def spark(_options, folder, texts, recognizer, command_rate):
-    """JSON Lines to JSON Lines in one task slot. The first run starts the worker and warms the JVM."""
+def spark_session():
     from pyspark.sql import SparkSession
-
-    from namedrop.integrations.spark import with_entities
 
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
-    with builder.config("spark.ui.showConsoleProgress", "false").getOrCreate() as session:
+    return builder.config("spark.ui.showConsoleProgress", "false").getOrCreate()
+
+
+def spark(options, folder):
+    """JSON Lines to JSON Lines in one task slot. The first run starts the worker and warms the JVM."""
+    from namedrop.integrations.spark import with_entities
+
+    if hasattr(os, "sched_setaffinity"):  # the JVM must share the worker's core, or its work would be free
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    texts, recognizer, command_rate = workload(options, folder)
+    yield f"`namedrop tag --jobs 1`, {len(texts):,} tweets", f"{command_rate:,.0f} posts/s", ""
+    with spark_session() as session:
         tagged = with_entities(
             session.read.schema("id string, text string").json(str(folder / "posts.jsonl")), recognizer
         )
@@ -157,7 +142,7 @@ def spark(_options, folder, texts, recognizer, command_rate):
     ]
     ours = [orjson.loads(line) for line in (folder / "tagged.jsonl").read_bytes().splitlines()]
     same = sum(one["entities"] == other["entities"] for one, other in zip(ours, theirs, strict=True))
-    yield "Spark, one core", against(rate, command_rate), "70%"
+    yield "Spark, one core", f"{rate:,.0f} posts/s, {rate / command_rate:.0%} of the command's", "70%"
     yield "Spark's results that equal the command's", f"{same:,} of {len(ours):,}", "all"
     yield "A billion posts at that rate", f"{1e9 / rate / 3600:,.0f} core-hours", ""
 
@@ -167,13 +152,8 @@ def measures(options, folder):
         yield from report(options, folder)
     if "suggest" in options.parts:
         yield from suggestions(options, folder)
-    if pipelines := [part for part in (frames, spark) if part.__name__ in options.parts]:
-        if hasattr(os, "sched_setaffinity"):  # the JVM must share the worker's core, or its work would be free
-            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-        texts, recognizer, command_rate = workload(options, folder)
-        yield f"`namedrop tag --jobs 1`, {len(texts):,} tweets", f"{command_rate:,.0f} posts/s", ""
-        for part in pipelines:
-            yield from part(options, folder, texts, recognizer, command_rate)
+    if "spark" in options.parts:
+        yield from spark(options, folder)
 
 
 def main():

@@ -40,17 +40,32 @@ def load(peer: str) -> Callable[[Sequence[str]], Spans]:
         from transformers import pipeline
 
         tagger = pipeline("ner", "dslim/bert-base-NER", aggregation_strategy="first")
-        return lambda texts: [
-            [Span(span["start"], span["end"], _TYPES.get(span["entity_group"], "")) for span in spans]
-            for spans in tagger(list(texts))
-        ]
+        return _by_length(
+            lambda texts: [
+                [Span(span["start"], span["end"], _TYPES.get(span["entity_group"], "")) for span in spans]
+                for spans in tagger(texts, batch_size=16)
+            ]
+        )
     import spacy
 
     nlp = spacy.load(SPACY[peer], enable=["ner", "transformer"] if peer == "spaCy trf" else ["ner"])
-    return lambda texts: [
-        [Span(span.start_char, span.end_char, _TYPES.get(span.label_, "")) for span in doc.ents]
-        for doc in nlp.pipe(texts, batch_size=32 if peer == "spaCy trf" else 256)
-    ]
+    return _by_length(
+        lambda texts: [
+            [Span(span.start_char, span.end_char, _TYPES.get(span.label_, "")) for span in doc.ents]
+            for doc in nlp.pipe(texts, batch_size=32 if peer == "spaCy trf" else 256)
+        ]
+    )
+
+
+def _by_length(tag_all: Callable[[list[str]], Spans]) -> Callable[[Sequence[str]], Spans]:
+    """Hand a peer its texts shortest first, as like lengths need the least padding."""
+
+    def in_given_order(texts: Sequence[str]) -> Spans:
+        order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
+        by_position = dict(zip(order, tag_all([texts[at] for at in order]), strict=True))
+        return [by_position[at] for at in range(len(texts))]
+
+    return in_given_order
 
 
 def tag(peer: str, texts: Sequence[str], kept: Path | None) -> Spans:

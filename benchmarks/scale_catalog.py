@@ -25,17 +25,23 @@ from namedrop.corpora.unlabelled import read_unlabelled
 ADDITIONS = 1_000
 
 
-def write_inputs(folder: Path, args: argparse.Namespace) -> dict[str, float]:
-    real = [(entry.name, entry.type) for kind in PUBLIC_KINDS for entry in read_catalog(args.data, kind)]
+def many_names(data: Path, count: int) -> dict[str, str]:
+    """Names with their kinds, the real ones first."""
+    real = [(entry.name, entry.type) for kind in PUBLIC_KINDS for entry in read_catalog(data, kind)]
     rng = random.Random(0)
     rng.shuffle(real)
     words = [word for name, _ in real for word in name.split() if word.isalpha() and len(word) > 3]
-    names = dict(real[: args.names])
-    while len(names) < args.names + ADDITIONS:
+    names = dict(real[:count])
+    while len(names) < count:
         name, kind = rng.choice(real)
         swapped = (rng.choice(words) if word.isalpha() and len(word) > 3 else word for word in name.split())
         names[" ".join(swapped)] = kind
-    rows = iter(names.items())
+    return names
+
+
+def write_inputs(folder: Path, args: argparse.Namespace) -> dict[str, float]:
+    rng = random.Random(0)
+    rows = iter(many_names(args.data, args.names + ADDITIONS).items())
     with (folder / "names.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "title", "type", "year"])

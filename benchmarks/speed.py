@@ -33,19 +33,19 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def run(*arguments: object) -> tuple[float, float]:
+def run(*arguments: object, repeats: int = REPEATS) -> tuple[float, float]:
     """The median seconds of a namedrop command, and its peak memory in MB."""
     command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "namedrop", *map(str, arguments)]
-    runs = [tuple(map(float, subprocess.check_output(command).split())) for _ in range(REPEATS)]
+    runs = [tuple(map(float, subprocess.check_output(command).split())) for _ in range(repeats)]
     return statistics.median(seconds for seconds, _ in runs), max(memory for _, memory in runs)
 
 
-def command_rate(folder: Path, texts: list[str], *arguments: object) -> tuple[float, float]:
+def command_rate(folder: Path, texts: list[str], *arguments: object, repeats: int = REPEATS) -> tuple[float, float]:
     """Posts a second from JSON Lines to JSON Lines, less the time that one post takes, and peak memory."""
     timings = []
     for chosen in (texts[:1], texts):
         (folder / "posts.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in chosen))
-        timings.append(run(arguments[0], folder / "posts.jsonl", "--jobs", 1, *arguments[1:]))
+        timings.append(run(arguments[0], folder / "posts.jsonl", "--jobs", 1, *arguments[1:], repeats=repeats))
     return (len(texts) - 1) / (timings[1][0] - timings[0][0]), timings[1][1]
 
 
