@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namedrop import Catalog, Entry, NamedropError
-from namedrop.catalog import store, store_format
+from namedrop.catalog import store
 from namedrop.catalog.index import Index
-from namedrop.catalog.store import editing
+from namedrop.catalog.store import editing, layout
 
 VERSION_1 = Path(__file__).with_name("version-1.ndc")
 """Written once, by the first release. Never write it again."""
@@ -50,7 +50,7 @@ def test_a_version_1_file_opens():
 
 
 def test_the_index_version_rises_when_spellings_or_hashes_change():
-    stored = store_format.read_compiled(VERSION_1).indexes[0]
+    stored = layout.read_compiled(VERSION_1).indexes[0]
     fresh = Index.build(stored.entries())
     for name in ("key_bytes", "key_matches", "kinds", "id_hashes", "exact_hashes", "typo_hashes", "edges"):
         assert getattr(stored, name).tolist() == getattr(fresh, name).tolist(), "raise INDEX_VERSION"
@@ -59,12 +59,12 @@ def test_the_index_version_rises_when_spellings_or_hashes_change():
 def test_another_index_version_is_rebuilt_and_an_edit_saves_that(tmp_path, monkeypatch):
     path = tmp_path / "old.ndc"
     path.write_bytes(VERSION_1.read_bytes())
-    monkeypatch.setattr(store_format, "INDEX_VERSION", 1000)
-    assert store_format.read_compiled(path).was_rebuilt
+    monkeypatch.setattr(layout, "INDEX_VERSION", 1000)
+    assert layout.read_compiled(path).was_rebuilt
     assert list(Catalog.load(path)) == VERSION_1_ENTRIES
     with editing(path) as catalog:
         assert found(catalog, "el farero") == {"The Lantern Keeper: Part Two"}
-    assert not store_format.read_compiled(path).was_rebuilt
+    assert not layout.read_compiled(path).was_rebuilt
 
 
 _NAMES = st.text(min_size=1, max_size=12).filter(str.strip)
@@ -125,7 +125,7 @@ def test_any_damage_is_reported(tmp_path_factory, data):
 
 def test_a_later_format_asks_for_an_upgrade(path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(store_format, "FORMAT_VERSION", 99)
+        patch.setattr(layout, "FORMAT_VERSION", 99)
         Catalog(["Up"]).save(path)
     with pytest.raises(NamedropError, match=r"format 99.*upgrade"):
         Catalog.load(path)

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from pyoxigraph import QueryResultsFormat, RdfFormat, Store
 
 from namedrop import Catalog, Entry
-from namedrop.catalog import wikidata_service
+from namedrop.catalog.wikidata import service as wikidata_service
 from namedrop.cli.main import main
 
 ITEMS = """

@@ -85,7 +85,7 @@ def build(sources: tuple[Path, ...], output: Path | None, kind: str | None, read
     """Compile lists of names into one file."""
     from namedrop.catalog.catalog import Catalog
     from namedrop.catalog.store import check_writable
-    from namedrop.catalog.store_format import SUFFIX
+    from namedrop.catalog.store.layout import SUFFIX
     from namedrop.output.guard import refuse_overwrite
 
     if output is None:
@@ -131,8 +131,8 @@ def add(
     """
     from namedrop.catalog.entry import Entry
     from namedrop.catalog.store import check_writable, editing, read_by_id
-    from namedrop.catalog.store_changes import merge_into
-    from namedrop.catalog.store_format import SUFFIX
+    from namedrop.catalog.store.changes import merge_into
+    from namedrop.catalog.store.layout import SUFFIX
     from namedrop.tables.sources import DATA_ENDINGS
 
     names = [name for name in given if not (name.lower().endswith((*DATA_ENDINGS, SUFFIX)) or _is_folder(name))]
@@ -169,7 +169,7 @@ def remove(path: Path, names: tuple[str, ...], ids: tuple[str, ...], every: bool
         raise click.UsageError("Give the catalog, and then the names or ids to remove.")
 
     from namedrop.catalog.store import editing
-    from namedrop.catalog.store_changes import remove_from
+    from namedrop.catalog.store.changes import remove_from
 
     with editing(path) as catalog:
         removed = remove_from(catalog, names, ids, every=every)

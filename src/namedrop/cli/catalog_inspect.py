@@ -28,7 +28,7 @@ def search(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> Non
 
     Case, accents, spacing and punctuation do not count. With no TEXT, it lists the catalog.
     """
-    from namedrop.catalog.store_lookup import look_up
+    from namedrop.catalog.store.lookup import look_up
     from namedrop.output.records import to_json
 
     catalog, query = options.load_catalog([path], None), " ".join(words)
@@ -50,7 +50,7 @@ def search(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> Non
 @_json_option
 def info(path: Path, as_json: bool) -> None:
     """Check a catalog and count what it holds."""
-    from namedrop.catalog.store_format import format_version
+    from namedrop.catalog.store.layout import format_version
     from namedrop.output.records import to_json
 
     kinds: Counter[str] = Counter()

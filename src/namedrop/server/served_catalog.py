@@ -16,9 +16,9 @@ from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.store import editing
-from namedrop.catalog.store_changes import Changes, merge_into, remove_from
-from namedrop.catalog.store_format import SUFFIX, is_compiled
-from namedrop.catalog.store_merge import joined
+from namedrop.catalog.store.changes import Changes, merge_into, remove_from
+from namedrop.catalog.store.layout import SUFFIX, is_compiled
+from namedrop.catalog.store.merge import joined
 from namedrop.errors import NamedropError
 from namedrop.stream.live_catalog import LiveCatalog, file_stamp
 

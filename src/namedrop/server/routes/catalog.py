@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
 from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
-from namedrop.catalog.store_lookup import look_up
+from namedrop.catalog.store.lookup import look_up
 from namedrop.server.routes.bodies import json_response, new_router
 from namedrop.server.served_catalog import RefusedChange, ServedCatalog
 

@@ -14,8 +14,8 @@ from namedrop.catalog.catalog import Catalog, _drained
 from namedrop.catalog.entry import Entry, merge_by_id
 from namedrop.catalog.index import Index
 from namedrop.catalog.kinds import ANY_NAME, KINDS
-from namedrop.catalog.store_format import SUFFIX, Stored, is_compiled, read_compiled, write_compiled
-from namedrop.catalog.store_merge import joined, reconciled
+from namedrop.catalog.store.layout import SUFFIX, Stored, is_compiled, read_compiled, write_compiled
+from namedrop.catalog.store.merge import joined, reconciled
 from namedrop.errors import NamedropError
 from namedrop.files import atomic_file
 from namedrop.tables.record import BadRecord

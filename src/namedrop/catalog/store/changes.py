@@ -8,7 +8,7 @@ from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.index import find_texts
 from namedrop.catalog.matcher import Matcher
-from namedrop.catalog.store_merge import could_share_kind, is_same_thing, updated
+from namedrop.catalog.store.merge import could_share_kind, is_same_thing, updated
 from namedrop.errors import NamedropError
 from namedrop.text.fold import fold
 

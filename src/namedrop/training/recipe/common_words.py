@@ -1,4 +1,4 @@
-"""Word lists drawn from wordfreq: the common words that bound loose matches."""
+"""Run as a module, this rewrites the list of common words that bounds loose matches, from wordfreq."""
 
 from wordfreq import top_n_list, word_frequency
 
@@ -17,3 +17,7 @@ def write_common_words() -> None:
                 frequencies[folded] = max(frequencies.get(folded, 0), share * word_frequency(word, language))
     ranked = sorted(frequencies, key=lambda word: (-frequencies[word], word))
     WORD_LIST.write_text("\n".join(ranked) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    write_common_words()

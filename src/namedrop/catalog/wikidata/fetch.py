@@ -7,7 +7,7 @@ from string import digits
 from typing import NamedTuple
 
 from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
-from namedrop.catalog.wikidata_service import QueryService, QueryTooLargeError, Row
+from namedrop.catalog.wikidata.service import QueryService, QueryTooLargeError, Row
 from namedrop.errors import NamedropError
 
 

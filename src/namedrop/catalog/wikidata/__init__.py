@@ -1,0 +1,1 @@
+"""Fetch names from Wikidata."""
