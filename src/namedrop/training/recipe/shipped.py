@@ -34,7 +34,7 @@ def train_default(sources: Sources, work: Path, seed: int) -> None:
         words, vectors = str(lexicon["words"]).split("\n"), lexicon["vectors"]
     network, vocabulary = new_student(samples, words, vectors, layers=6, heads=6, inner=512)
     schedule = Schedule(
-        epochs=4,
+        epochs=3,
         rate=4e-4,
         layer_decay=1,
         piece_rate=1e-3,
