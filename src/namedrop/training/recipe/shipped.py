@@ -32,7 +32,7 @@ def train_default(sources: Sources, work: Path, seed: int) -> None:
     samples = list(lessons.taught.values())
     with np.load(work / "lexicon.npz") as lexicon:
         words, vectors = str(lexicon["words"]).split("\n"), lexicon["vectors"]
-    network, vocabulary = new_student(samples, words, vectors, layers=6, heads=6, inner=512)
+    network, vocabulary = new_student(samples, words, vectors, layers=5, heads=5, inner=384)
     schedule = Schedule(
         epochs=3,
         rate=4e-4,
