@@ -9,6 +9,7 @@ from safetensors.torch import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from namedrop import Catalog, NamedropError, Recognizer
+from namedrop.catalog.candidate import Candidate
 from namedrop.corpora.written import read_written
 from namedrop.labels.example import Example, Judgement
 from namedrop.models.base import Query
@@ -21,7 +22,7 @@ from namedrop.training.neural.batches import pack
 from namedrop.training.neural.pretrained import load_pretrained
 from namedrop.training.neural.restore import restore
 from namedrop.training.neural.rounding import pack_four_bit, unpack_four_bit
-from namedrop.training.neural.samples import Sample, allowed_tags
+from namedrop.training.neural.samples import Sample, Verdict, allowed_tags, with_filler
 
 DRUGS = ["zorvex", "amlotix", "fenadol", "trivanol", "lexomab", "cortizine", "pravodil", "nexorin"]
 FRAMES = [
@@ -148,7 +149,7 @@ def test_adapting_learns_from_judgements(tmp_path):
 
 def test_training_from_an_encoder_with_self_training(tiny_bert, drug_posts, tmp_path, capsys):
     unlabelled = [f"{drug} again today" for drug in DRUGS]
-    outcome = adapt(drug_posts * 4, tmp_path / "model", base=tiny_bert, epochs=40, unlabelled=unlabelled)
+    outcome = adapt(drug_posts * 4, tmp_path / "model", base=tiny_bert, epochs=150, unlabelled=unlabelled)
     assert outcome.before is None
     assert outcome.after.micro().f1 > 0.8
     assert "of 8 unlabelled posts" in capsys.readouterr().err
@@ -163,3 +164,16 @@ def test_too_few_posts_or_an_occupied_folder_are_refused_at_once(drug_posts, tmp
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(NamedropError, match="not a model's"):
         adapt(drug_posts, tmp_path)
+
+
+def test_a_filler_moves_labels_and_candidates_and_never_splits_a_name():
+    example = Example("saw Toy Story today", (Span(4, 13, "WORK"),))
+    tokens = Tokens(example.text)
+    tagged = Sample(tokens.words, allowed_tags(example, tokens, NAME_TYPES, NAME_TYPES))
+    judged = Sample(tokens.words, verdicts=[Verdict(Candidate(4, 13, 1, 3, "full", "film"), "Toy Story", 1)])
+    assert with_filler(tagged, 2, "✨") is tagged
+    assert with_filler(judged, 2, "✨") is judged
+    assert with_filler(tagged, 1, "✨").allowed.argmax(1).tolist() == [0, 0, 7, 8, 0]
+    for at in (0, 1, 3, 4):
+        moved = with_filler(judged, at, "✨")
+        assert moved.words[slice(*moved.verdicts[0].candidate[2:4])] == ["Toy", "Story"]

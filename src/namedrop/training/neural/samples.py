@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,3 +104,27 @@ def recased(sample: Sample, case: str) -> Sample:
 
     verdicts = [verdict._replace(surface=getattr(verdict.surface, case)()) for verdict in sample.verdicts]
     return replace(sample, words=[change(word) for word in sample.words], verdicts=verdicts, hints=None)
+
+
+def with_filler(sample: Sample, at: int, filler: str) -> Sample:
+    """The sample with a word that is no name put in before word `at`, unless that could split a name."""
+    if any(verdict.candidate.first < at < verdict.candidate.stop for verdict in sample.verdicts):
+        return sample
+    following = [rows[at] for rows in (sample.soft, sample.allowed) if rows is not None and at < len(rows)]
+    if any(tags[2::2].max() > tags[0] for tags in following):
+        return sample
+
+    def with_outside(rows: NDArray[Any] | None) -> NDArray[Any] | None:
+        return None if rows is None else np.insert(rows, at, np.arange(rows.shape[1]) == 0, 0)
+
+    def moved(found: Candidate) -> Candidate:
+        return found._replace(first=found.first + 1, stop=found.stop + 1) if found.first >= at else found
+
+    return replace(
+        sample,
+        words=[*sample.words[:at], filler, *sample.words[at:]],
+        allowed=with_outside(sample.allowed),
+        soft=with_outside(sample.soft),
+        hints=None,
+        verdicts=[verdict._replace(candidate=moved(verdict.candidate)) for verdict in sample.verdicts],
+    )

@@ -8,7 +8,7 @@ from pathlib import Path
 from namedrop.corpora.labelled import CORPORA
 from namedrop.corpora.unlabelled import read_unlabelled
 from namedrop.training.neural.samples import Sample
-from namedrop.training.recipe.gold import training_examples, with_case_noise
+from namedrop.training.recipe.gold import training_examples, with_noise
 from namedrop.training.recipe.labelling import read_labelled
 from namedrop.training.recipe.mentions import Sources, is_film_dev
 from namedrop.training.recipe.teachers import TEACHERS
@@ -66,7 +66,7 @@ class Lessons:
         written: float = 1.0,
         swapped: float = 0.7,
         share: float = 1.0,
-        judged: int = 1,
+        judged: bool = True,
     ) -> list[Sample]:
         """Gold posts, shares of the written ones as they are and with other names, and a `share` of the rest.
 
@@ -78,7 +78,8 @@ class Lessons:
             groups = [group for group in sources.groups for _ in range(_REPEATS.get(group.language, 2))]
             return sources.written_samples([group for group in groups if rng.random() < part], rng, swap)
 
-        gold = sources.corpus_samples(mix, rng) + written_samples(written, 0) + sources.judged_samples() * judged
+        gold = sources.corpus_samples(mix, rng) + written_samples(written, 0)
+        gold += sources.judged_samples() if judged else []
         keys = {" ".join(sample.words) for sample in gold}
         gold = [self._with_teacher(sample) for sample in gold] + written_samples(swapped, 1)
         others = [
@@ -86,12 +87,12 @@ class Lessons:
             for key, sample in self.taught.items()
             if key not in keys and rng.random() < share * (1 if _holds_name(sample) else 1 / 3)
         ]
-        return with_case_noise(gold + others, rng)
+        return with_noise(gold + others, rng)
 
     def brief_epoch(self, seed: int) -> list[Sample]:
         """A little of everything, to measure activations on."""
         return self.epoch(
-            random.Random(seed), mix=dict.fromkeys(GOLD_MIX, 50), written=0.02, swapped=0, share=0.01, judged=0
+            random.Random(seed), mix=dict.fromkeys(GOLD_MIX, 50), written=0.02, swapped=0, share=0.01, judged=False
         )
 
     def _with_teacher(self, sample: Sample) -> Sample:

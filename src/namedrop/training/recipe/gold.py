@@ -11,11 +11,13 @@ from namedrop.corpora.overlap import letters, reserved_posts
 from namedrop.labels.example import Example
 from namedrop.text.span import NAME_TYPES, PATTERN_TYPES
 from namedrop.text.tokens import Tokens
-from namedrop.training.neural.samples import Sample, allowed_tags, in_windows, recased
+from namedrop.training.neural.samples import Sample, allowed_tags, in_windows, recased, with_filler
 
 # Crowd and automatic labels count for less.
 _TRUST = {"tweetner7": 0.5, "mitchell-en": 0.6, "btc": 0.8, "multiconer1-es": 0.5, "multiconer2-en": 0.5, "snips": 0.5}
 _CASES = {"lower": 0.15, "title": 0.03, "upper": 0.03}
+_EMOJI_SHARE = 0.08
+_EMOJI = "😂😭😍❤🔥✨🙏👀💀🥺😊😩🎉👏💕🤣😅🙄👍💯😎😢🤔💙⭐🥰😱🙌✅🌟"
 
 
 @cache
@@ -54,10 +56,17 @@ def draw_examples(data: Path, mix: Mapping[str, int], rng: random.Random) -> lis
     return drawn
 
 
-def with_case_noise(samples: list[Sample], rng: random.Random) -> list[Sample]:
-    """Windows of the samples, some in another case, so that capitals are never the only clue."""
+def with_noise(samples: list[Sample], rng: random.Random) -> list[Sample]:
+    """Windows of the samples. Some are in another case, so that capitals are never the only clue.
+
+    Some get an emoji, often beside a candidate: most corpora have had theirs removed.
+    """
     noisy: list[Sample] = []
     for sample in samples:
+        if sample.words and rng.random() < _EMOJI_SHARE:
+            edges = [edge for verdict in sample.verdicts if verdict.target > 0.3 for edge in verdict.candidate[2:4]]
+            at = rng.choice([*edges, rng.randrange(len(sample.words)), len(sample.words)])
+            sample = with_filler(sample, at, rng.choice(_EMOJI))
         [case] = rng.choices([*_CASES, ""], [*_CASES.values(), 1 - sum(_CASES.values())])
         noisy += in_windows(recased(sample, case) if case else sample)
     return noisy

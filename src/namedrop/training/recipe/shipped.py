@@ -34,17 +34,23 @@ def train_default(sources: Sources, work: Path, seed: int) -> None:
         words, vectors = str(lexicon["words"]).split("\n"), lexicon["vectors"]
     network, vocabulary = new_student(samples, words, vectors, layers=5, heads=5, inner=384)
     schedule = Schedule(
-        epochs=3,
+        epochs=5,
         rate=4e-4,
         layer_decay=1,
         piece_rate=1e-3,
-        positions=1200,
+        positions=1000,
         verifier_weight=3.0,
         hint_weight=1.0,
         lexicon_dropout=0.05,
         seed=seed,
     )
-    fit(network, vocabulary, partial(lessons.epoch, share=0.55, judged=2), schedule, work / "default.checkpoint")
+    fit(
+        network,
+        vocabulary,
+        partial(lessons.epoch, share=0.55, written=0.6, swapped=0.45),
+        schedule,
+        work / "default.checkpoint",
+    )
     _finish(work / "default", network, vocabulary, lessons.brief_epoch(seed), sources)
 
 

@@ -16,7 +16,7 @@ from namedrop.training.neural.fit import Schedule, fit
 from namedrop.training.neural.network import Network
 from namedrop.training.neural.pretrained import load_pretrained
 from namedrop.training.neural.samples import Sample
-from namedrop.training.recipe.gold import draw_examples, tagger_sample, with_case_noise
+from namedrop.training.recipe.gold import draw_examples, tagger_sample, with_noise
 from namedrop.training.recipe.mentions import Sources
 
 _LAYERS = 10  # the top two of twelve serve the pretraining task, and cost a sixth of the time
@@ -67,7 +67,7 @@ def save_teacher(network: Network, path: Path) -> None:
 def train_tagging(name: str, sources: Sources, work: Path, seed: int) -> None:
     def samples(rng: random.Random) -> list[Sample]:
         drawn = draw_examples(sources.data, TEACHERS[name].tagging_mix, rng)
-        return with_case_noise([tagger_sample(example, corpus) for corpus, example in drawn], rng)
+        return with_noise([tagger_sample(example, corpus) for corpus, example in drawn], rng)
 
     network, vocabulary = load_teacher(name, None)
     fit(network, vocabulary, samples, Schedule(frozen_layers=2, seed=seed), work / f"{name}-tagging.checkpoint")
@@ -84,7 +84,7 @@ def train_verifying(name: str, sources: Sources, work: Path, seed: int) -> None:
         ]
         written = sources.written_samples(groups, rng, swap=0.15)
         real = sources.corpus_samples(teacher.verifying_mix, rng) + sources.judged_samples()
-        return with_case_noise(written + real, rng)
+        return with_noise(written + real, rng)
 
     network, vocabulary = load_teacher(name, work / f"{name}-tagging.safetensors")
     schedule = Schedule(rate=7e-5, frozen_layers=2, seed=seed + 1)
@@ -96,5 +96,5 @@ def export_teacher(name: str, sources: Sources, work: Path, seed: int) -> None:
     """As int8, which labels posts about twice as fast."""
     network, vocabulary = load_teacher(name, work / f"{name}-verifying.safetensors")
     rng = random.Random(seed)
-    samples = with_case_noise(sources.corpus_samples(dict.fromkeys(TEACHERS[name].verifying_mix, 30), rng), rng)
+    samples = with_noise(sources.corpus_samples(dict.fromkeys(TEACHERS[name].verifying_mix, 30), rng), rng)
     save_model(work / name, quantize(network, vocabulary, samples), network, vocabulary, NAME_TYPES, Tuning())
