@@ -32,6 +32,7 @@ from namedrop.training.neural.user_samples import confident_samples, labelled_sa
 
 _DEV_SHARE = 0.15
 _LEAST_POSTS = 10
+_LEAST_EPOCH = 250
 _LEAST_POSTS_SEEN = 3000
 _VERIFIER_POSTS = 4000
 
@@ -142,14 +143,17 @@ class _Trainer:
         network, four_bit = restore(self.folder)
         network = _with_tags(network, self.tags)
         is_small = bool(network.shape.lexicon_rows)
-        epochs = self.epochs or (min(max(6, _LEAST_POSTS_SEEN // posts), 20) if is_small else 3)
-        each_epoch = max(2 * posts, 600) if is_small else posts
+        # A few posts are repeated, or the rehearsal that keeps the old types would drown them.
+        repeats = math.ceil(_LEAST_EPOCH / posts)
+        posts *= repeats
+        epochs = self.epochs or (max(6, _LEAST_POSTS_SEEN // posts) if is_small else 3)
+        each_epoch = 2 * posts if is_small else posts
         rehearsed = _rehearse(self.old, epochs * each_epoch, self.tags, self.seed)
         schedule = Schedule(epochs, 2e-4 if is_small else 4e-5, head_rate=1e-3, positions=600, seed=self.seed)
         fit(
             network,
             self.old.vocabulary,
-            lambda rng: own(rng) + rng.sample(rehearsed, min(len(rehearsed), each_epoch)),
+            lambda rng: own(rng) * repeats + rng.sample(rehearsed, min(len(rehearsed), each_epoch)),
             schedule,
         )
         return network, self.old.vocabulary, rehearsed, four_bit
