@@ -94,7 +94,10 @@ class Recognizer:
     def _recognize(self, posts: Sequence[tuple[str, int | None]], tag: bool) -> list[_Findings]:
         matcher = self.catalog.matcher()
         matched = matcher.candidates([text for text, _ in posts])
-        queries = {number: Query(*found, posts[number][1], matcher.entry) for number, found in matched.items()}
+        queries = {
+            number: Query(*found, posts[number][1], matcher.entry, matcher.is_large)
+            for number, found in matched.items()
+        }
         if tag:
             queries = {
                 number: queries.get(number) or Query(Tokens(text), (), year)

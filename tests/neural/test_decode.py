@@ -1,9 +1,12 @@
 import itertools
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from namedrop import Entry, Recognizer
+from namedrop.evaluation.calibration import fit_calibration
 from namedrop.labels.bio import tag_runs
 from namedrop.models.neural.decode import decode
 from namedrop.models.neural.vocabulary import WINDOW
@@ -35,3 +38,20 @@ def test_one_window_answers_for_each_word(words):
     answered = [(word, number) for number, part in enumerate(parts) for word in range(part.first, part.stop)[part.kept]]
     assert answered == [(word, window_of(word, len(parts))) for word in range(words)]
     assert all(part.stop - part.first <= WINDOW for part in parts)
+
+
+def test_each_group_gets_the_shift_that_fits_its_own_rate():
+    truths = [True] * 900 + [False] * 100 + [True] * 100 + [False] * 900
+    _, likely, unlikely, unseen = fit_calibration([0.5] * 2000, truths, [0] * 1000 + [1] * 1000, shifts=3)
+    assert (likely, unlikely, unseen) == pytest.approx((2.2, -2.2, 0), abs=0.05)
+
+
+def test_a_long_list_makes_titles_less_likely_and_leaves_other_names_alone():
+    names = [Entry("Heat", type="film"), Entry("Target", type="brand")]
+    padding = [Entry(f"Zq{number}x", type="film") for number in range(5000)]
+    short, long = (
+        [each.score for each, _ in Recognizer(entries, explain=True).find("Heat is at Target").candidates]
+        for entries in (names, names + padding)
+    )
+    assert long[0] < short[0]
+    assert long[1] == short[1]

@@ -77,7 +77,7 @@ def test_weights_rebuilt_from_the_shipped_file_agree_with_it():
     queries = [Query(*each) for each in found.values()]
     samples = [
         Sample(tokens.words, verdicts=[(each, tokens.text[each.start : each.end], 0, 1) for each in candidates])
-        for tokens, candidates, _, _ in queries
+        for tokens, candidates, *_ in queries
     ]
     batch = pack(samples, model.vocabulary, torch.device("cpu"))
     with torch.no_grad():

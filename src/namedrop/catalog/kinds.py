@@ -22,6 +22,7 @@ _SYNONYMS = {
     "place": "location loc city town country region venue lugar ciudad país",
 }
 KINDS = (ANY_NAME, *_SYNONYMS)
+WORK_KINDS = ("film", "tv", "book", "song", "album", "game")
 
 _KIND_OF = {fold(word): kind for kind, words in _SYNONYMS.items() for word in (kind, *words.split())}
 

@@ -24,7 +24,7 @@ from namedrop.text.hashtags import is_segment
 from namedrop.text.tokens import Tokens, is_handle, is_hashtag, is_link
 
 SMALL_CATALOG = 5_000
-"""In a larger one, most runs of three letters are the initials of something."""
+"""In a larger one, most runs of three letters are the initials of something, and most phrases are a title."""
 
 _BY_CLOSENESS = (FULL, ALIAS, SEQUEL, MAIN, SUB, ABBREVIATION, TYPO)
 _CLOSENESS = np.argsort(_BY_CLOSENESS)
@@ -40,6 +40,7 @@ class Matcher:
         self.removed = removed
         self.first_rows = list(accumulate(map(len, indexes), initial=0))
         self.size = self.first_rows[-1] - len(removed)
+        self.is_large = self.size > SMALL_CATALOG
         self.entry = lru_cache(maxsize=1 << 14)(self._entry)
 
     def _entry(self, row: int) -> Entry:
@@ -148,7 +149,7 @@ class Matcher:
         is_stylized = not (surface.islower() or surface.isupper() or surface.istitle())  # "GoT" is not "got"
         if rank(words[0] if len(words) == 2 else key) < EVERYDAY and not is_stylized:
             return False
-        return self.size <= SMALL_CATALOG or (len(key) > 3 and (len(key) > 4 or is_stylized or surface.isupper()))
+        return not self.is_large or (len(key) > 3 and (len(key) > 4 or is_stylized or surface.isupper()))
 
 
 def _is_whole(tokens: Tokens, candidate: Candidate) -> bool:

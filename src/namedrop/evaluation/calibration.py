@@ -5,17 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 
-def fit_calibration(scores: Sequence[float], truths: Sequence[bool]) -> tuple[float, float]:
-    """The slope and shift of the logit under which scores are probabilities (Platt scaling)."""
+def fit_calibration(
+    scores: Sequence[float], truths: Sequence[bool], groups: Sequence[int] | None = None, *, shifts: int = 1
+) -> tuple[float, ...]:
+    """The slope of the logit, and each group's shift, under which scores are probabilities (Platt scaling)."""
     clipped = np.clip(scores, 5e-4, 1 - 5e-4)
-    inputs = np.stack([np.log(clipped / (1 - clipped)), np.ones(len(clipped))], 1)
-    start = np.array([1.0, 0.0])
+    inputs = np.column_stack([np.log(clipped / (1 - clipped)), np.eye(shifts)[list(groups or [0] * len(scores))]])
+    start = np.eye(1 + shifts)[0]
     weights = start.copy()
     for _ in range(50):  # Newton's method, held near the identity in case the posts are few
         chances = 1 / (1 + np.exp(-inputs @ weights))
         gradient = inputs.T @ (chances - truths) + (weights - start)
-        weights -= 0.5 * np.linalg.solve((inputs.T * chances * (1 - chances)) @ inputs + np.eye(2), gradient)
-    return round(float(weights[0]), 3), round(float(weights[1]), 3)
+        weights -= 0.5 * np.linalg.solve((inputs.T * chances * (1 - chances)) @ inputs + np.eye(len(start)), gradient)
+    return tuple(weights.round(3).tolist())
 
 
 def calibration_error(scores: Sequence[float], truths: Sequence[bool], bins: int = 10) -> float:

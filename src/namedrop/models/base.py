@@ -16,6 +16,7 @@ class Query(NamedTuple):
     """When the post was written."""
     entry: Callable[[int], Entry] | None = None
     """Gives the entry for one of a candidate's `rows`."""
+    large_catalog: bool = False
 
 
 class Prediction(NamedTuple):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 
-def calibrated(logits: Floats, slope: float, shift: float) -> list[float]:
+def calibrated(logits: Floats, slope: float, shift: float | NDArray[np.float64]) -> list[float]:
     """Probabilities, to three decimals."""
     probabilities: list[float] = (0.5 + 0.5 * np.tanh((slope * logits.astype(float) + shift) / 2)).round(3).tolist()
     return probabilities

@@ -15,6 +15,7 @@ from tokenizers import Tokenizer
 from namedrop.models.base import Prediction, Query
 from namedrop.models.neural.decode import Floats, calibrated, decode
 from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
+from namedrop.models.neural.priors import GROUPS, prior_groups
 from namedrop.models.neural.vocabulary import WINDOW, PieceVocabulary, WordVocabulary
 from namedrop.models.neural.windows import window_of, windows
 from namedrop.text.span import Span
@@ -33,7 +34,9 @@ class Tuning:
 
     boosts: Sequence[float] = (1.0, 1.0)
     tag_calibration: Sequence[float] = (1.0, 0.0)
-    find_calibration: Sequence[float] = (1.0, 0.0)
+    find_slope: float = 1.0
+    find_shifts: Sequence[float] = (0.0,) * GROUPS
+    """One for each of the groups in `priors`."""
     tag_threshold: float = 0.35
     find_threshold: float = 0.5
 
@@ -83,7 +86,8 @@ class NeuralModel:
         return self.interpret(queries, self.run(queries, tag=tag), self.tuning)
 
     def interpret(self, queries: Sequence[Query], outputs: Outputs, tuning: Tuning) -> list[Prediction]:
-        scores = calibrated(outputs.logits, *tuning.find_calibration)
+        groups = [group for query in queries if query.candidates for group in prior_groups(query)]
+        scores = calibrated(outputs.logits, tuning.find_slope, np.take(tuning.find_shifts, np.array(groups, np.intp)))
         predictions, taken = [], 0
         for query in queries:
             predictions.append(Prediction([], scores[taken : (taken := taken + len(query.candidates))]))
@@ -141,7 +145,7 @@ class NeuralModel:
     def _readings(self, queries: Sequence[Query], tag: bool) -> Iterator[_Reading]:
         encode, heads_of = self.vocabulary.encode, self.vocabulary.heads
         number = 0
-        for tokens, candidates, _, _ in queries:
+        for tokens, candidates, _, _, _ in queries:
             words = tokens.words
             if len(words) <= WINDOW and not candidates:
                 if words and tag:

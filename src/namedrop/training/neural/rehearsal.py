@@ -36,7 +36,7 @@ def rehearsal_samples(model: NeuralModel, count: int, tags: int | None, rng: ran
             tokens.words,
             verdicts=[Verdict(each, tokens.text[each.start : each.end], next(targets)) for each in candidates],
         )
-        for tokens, candidates, _, _ in queries
+        for tokens, candidates, *_ in queries
     ]
     if tags:
         for sample, soft in zip(

@@ -14,6 +14,7 @@ from namedrop.evaluation.scores import Score
 from namedrop.labels.example import Example
 from namedrop.models.base import Query
 from namedrop.models.neural.model import NeuralModel, Outputs, Tuning
+from namedrop.models.neural.priors import GROUPS, list_of, prior_groups
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
 from namedrop.training.recipe.mentions import Sources, is_film_dev
@@ -22,6 +23,8 @@ from namedrop.training.recipe.verdicts import truth
 _TAGGED = ("tweebank", "wnut17", "twitter2015", "mitchell-es")
 _BOOSTS = [(begin, go_on) for begin in (1.5, 2.5, 4.0) for go_on in (1.0, 1.5, 2.5)]
 _THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+_CAUTION = 0.7
+"""Taken off the logits of a long list of titles, where a false mention costs about twice what a missed one does."""
 
 
 class DevSets:
@@ -38,16 +41,20 @@ class DevSets:
         self._add("films", films, [*filter(is_film_dev, read_corpus(sources.data, "films", "train"))], ("WORK",))
         ordinary = read_corpus(sources.data, "tweebank", "dev") + read_corpus(sources.data, "wnut17", "dev")
         self._add("ordinary", Catalog(sources.catalogs["film"]), ordinary, CORPORA["tweebank"].labelled)
+        # A short list meets ordinary posts too, and must not take their "up" for a film.
+        self.queries["ordinary-short"] = [query._replace(large_catalog=False) for query in self.queries["ordinary"]]
+        self.truths["ordinary-short"] = self.truths["ordinary"]
 
         judged = read_judged(sources.real_posts, "dev")
-        self.queries["judged"] = [Query(tokens, [candidate for candidate, _ in hits]) for tokens, hits in judged]
+        self.queries["judged"] = [
+            Query(tokens, [candidate for candidate, _ in hits], large_catalog=True) for tokens, hits in judged
+        ]
         self.truths["judged"] = [is_true for _, hits in judged for _, is_true in hits]
 
     def _add(self, name: str, catalog: Catalog, examples: list[Example], labelled: tuple[str, ...] | None) -> None:
-        for position, (tokens, candidates) in (
-            catalog.matcher().candidates([example.text for example in examples]).items()
-        ):
-            self.queries.setdefault(name, []).append(Query(tokens, candidates))
+        matcher = catalog.matcher()
+        for position, (tokens, candidates) in matcher.candidates([example.text for example in examples]).items():
+            self.queries.setdefault(name, []).append(Query(tokens, candidates, large_catalog=matcher.is_large))
             self.truths.setdefault(name, []).extend(
                 truth(examples[position], tokens, each, labelled) for each in candidates
             )
@@ -88,15 +95,22 @@ class Trial:
             for span in spans
             if (found := comparable(example, [span], SHARED_TYPES))
         ]
-        verdicts = [pair for name in self.dev.truths for pair in self.verdicts(name, tuning)]
-        tuning = replace(
-            tuning,
-            tag_calibration=fit_calibration(*zip(*tagged, strict=True)),
-            find_calibration=fit_calibration(*zip(*verdicts, strict=True)),
+        tuning = self._with_find_calibration(
+            replace(tuning, tag_calibration=fit_calibration(*zip(*tagged, strict=True)))
         )
         spans = {name: self.spans(name, tuning) for name in _TAGGED}
         cut = max(_THRESHOLDS, key=lambda cut: mean(self.tag_f1(name, spans[name], cut) for name in _TAGGED))
         return replace(tuning, tag_threshold=cut)
+
+    def _with_find_calibration(self, tuning: Tuning) -> Tuning:
+        rows = []
+        for name, truths in self.dev.truths.items():
+            groups = (group for query in self.dev.queries[name] for group in prior_groups(query))
+            known = [group for group, true in zip(groups, truths, strict=True) if true is not None]
+            rows += [(*pair, group) for pair, group in zip(self.verdicts(name, tuning), known, strict=True)]
+        slope, *shifts = fit_calibration(*zip(*rows, strict=True), shifts=GROUPS)
+        shifts = [round(shift - _CAUTION * (list_of(at) == "many titles"), 3) for at, shift in enumerate(shifts)]
+        return replace(tuning, find_slope=slope, find_shifts=shifts)
 
     def summary(self, tuning: Tuning) -> str:
         """F1 for each set. Candidates are scored one by one, and with few true ones the false alarms are counted."""

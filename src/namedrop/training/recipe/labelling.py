@@ -9,7 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from namedrop.catalog.candidate import MATCHES, Candidate
-from namedrop.catalog.kinds import KINDS
+from namedrop.catalog.kinds import KINDS, WORK_KINDS
 from namedrop.corpora.judged import read_judged
 from namedrop.files import atomic_file
 from namedrop.models.base import Query
@@ -19,7 +19,7 @@ from namedrop.text.tokens import Tokens, is_handle, is_link
 from namedrop.training.neural.fit import HINT_WIDTH
 from namedrop.training.neural.samples import Floats, Sample, Verdict
 from namedrop.training.recipe.mentions import Sources
-from namedrop.training.recipe.verdicts import WORK_KINDS, invented_candidates
+from namedrop.training.recipe.verdicts import invented_candidates
 
 SHARD = 4000
 SHIFTS_FILE = "shifts.npy"

@@ -9,7 +9,7 @@ from pathlib import Path
 from namedrop.catalog.candidate import Candidate
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
-from namedrop.catalog.kinds import ANY_NAME, KINDS
+from namedrop.catalog.kinds import ANY_NAME, KINDS, WORK_KINDS
 from namedrop.catalog.matcher import Matcher
 from namedrop.corpora.catalogs import PUBLIC_KINDS, film_gazetteer, read_catalog
 from namedrop.corpora.judged import read_judged
@@ -22,7 +22,7 @@ from namedrop.text.tokens import Tokens
 from namedrop.training.neural.samples import Sample
 from namedrop.training.recipe.gold import draw_examples, tagger_sample
 from namedrop.training.recipe.swaps import native_names, with_swapped_names
-from namedrop.training.recipe.verdicts import WORK_KINDS, handle_verdicts, invented_candidates, judged, verdict
+from namedrop.training.recipe.verdicts import handle_verdicts, invented_candidates, judged, verdict
 
 _HITS_PER_POST = 4
 

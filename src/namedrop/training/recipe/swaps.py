@@ -4,10 +4,10 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from namedrop.catalog.kinds import WORK_KINDS
 from namedrop.labels.example import Example
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
-from namedrop.training.recipe.verdicts import WORK_KINDS
 
 
 def native_names(posts: Sequence[Example], rng: random.Random) -> dict[str, list[str]]:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection, Iterator, Sequence
 
 from namedrop.catalog.candidate import Candidate
-from namedrop.catalog.kinds import ANY_NAME, KINDS
+from namedrop.catalog.kinds import ANY_NAME, KINDS, WORK_KINDS
 from namedrop.catalog.sequels import sequel_number
 from namedrop.corpora.labelled import OTHER
 from namedrop.labels.example import Example
@@ -14,8 +14,6 @@ from namedrop.text.span import PATTERN_TYPES, Span
 from namedrop.text.tokens import Tokens, is_handle, is_hashtag, is_link
 from namedrop.text.trim import trim
 from namedrop.training.neural.samples import Verdict
-
-WORK_KINDS = ("film", "tv", "book", "song", "album", "game")
 
 _IS = {"person": ("PERSON", "artist"), "place": ("LOCATION",), "product": ("PRODUCT",)}
 # Labels that neither confirm a kind nor rule it out.
