@@ -92,8 +92,7 @@ def _real_stream_shifts(model: NeuralModel, sources: Sources) -> Floats:
 
 
 def _chances(logits: Floats) -> Floats:
-    chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
-    return chances
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
 def _capitalized_runs(tokens: Tokens, rng: random.Random) -> list[Span]:
