@@ -217,12 +217,11 @@ def main() -> None:
     parser.add_argument("--models", nargs="*", default=["default"])
     parser.add_argument("--peers", nargs="*", default=[*peers.SPACY, peers.BERT], choices=[*peers.SPACY, peers.BERT])
     parser.add_argument("--keep", type=Path, help="a folder that keeps the peers' answers between runs")
-    parser.add_argument("--brief", action="store_true", help="only the two tables with peers")
+    parser.add_argument("--brief", action="store_true", help="leave out other corpora, types and cases")
     options = parser.parse_args()
     open_entities(options.data, options.models, options.peers, options.keep, brief=options.brief)
     catalog_mentions(options.data, options.models, options.peers, options.keep)
-    if not options.brief:
-        calibration(options.data, options.models)
+    calibration(options.data, options.models)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from namedrop.catalog.kinds import WORK_KINDS
+from namedrop.catalog.kinds import ANY_NAME, WORK_KINDS
 from namedrop.models.base import Query
 from namedrop.text.common import EVERYDAY, is_common, rank
 from namedrop.text.fold import fold_words
@@ -10,7 +10,7 @@ from namedrop.text.fold import fold_words
 _FAMILIARITIES = 3
 
 # A long list of titles holds most ordinary phrases, so its hits are true far less often than a short list's.
-LISTS = ("titles", "many titles", "other names")
+LISTS = ("titles", "many titles", "other names", "no kind")
 GROUPS = len(LISTS) * _FAMILIARITIES
 
 
@@ -18,7 +18,8 @@ def prior_groups(query: Query) -> list[int]:
     """For each candidate, its place in `LISTS` and then how familiar its words are, as one number."""
     text, titles = query.tokens.text, int(query.large_catalog)
     return [
-        _FAMILIARITIES * (titles if kind in WORK_KINDS else 2) + _familiarity(text[start:end])
+        _FAMILIARITIES * (titles if kind in WORK_KINDS else 3 if kind == ANY_NAME else 2)
+        + _familiarity(text[start:end])
         for start, end, _, _, _, kind, _ in query.candidates
     ]
 

@@ -37,13 +37,18 @@ class DevSets:
         for group in read_written("dev"):
             name = f"written-{group.language if group.language in ('en', 'es') else 'other'}"
             self._add(name, Catalog([group.name], type=group.kind), group.posts, None)
+            self._add("written, no kind", Catalog([group.name]), group.posts, None)
         films = Catalog(film_gazetteer(sources.data))
         self._add("films", films, [*filter(is_film_dev, read_corpus(sources.data, "films", "train"))], ("WORK",))
         ordinary = read_corpus(sources.data, "tweebank", "dev") + read_corpus(sources.data, "wnut17", "dev")
         self._add("ordinary", Catalog(sources.catalogs["film"]), ordinary, CORPORA["tweebank"].labelled)
+        untyped = Catalog(entry.name for entry in sources.catalogs["brand"])
+        self._add("ordinary, no kind", untyped, ordinary, CORPORA["tweebank"].labelled)
         # A short list meets ordinary posts too, and must not take their "up" for a film.
-        self.queries["ordinary-short"] = [query._replace(large_catalog=False) for query in self.queries["ordinary"]]
-        self.truths["ordinary-short"] = self.truths["ordinary"]
+        self.queries["ordinary, short list"] = [
+            query._replace(large_catalog=False) for query in self.queries["ordinary"]
+        ]
+        self.truths["ordinary, short list"] = self.truths["ordinary"]
 
         judged = read_judged(sources.real_posts, "dev")
         self.queries["judged"] = [

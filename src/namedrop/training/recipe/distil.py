@@ -9,6 +9,7 @@ from namedrop.corpora.labelled import CORPORA
 from namedrop.corpora.unlabelled import read_unlabelled
 from namedrop.training.neural.samples import Sample
 from namedrop.training.recipe.gold import training_examples, with_noise
+from namedrop.training.recipe.implied import with_implied_verdicts
 from namedrop.training.recipe.labelling import read_labelled
 from namedrop.training.recipe.mentions import Sources, is_film_dev
 from namedrop.training.recipe.teachers import TEACHERS
@@ -83,7 +84,7 @@ class Lessons:
         keys = {" ".join(sample.words) for sample in gold}
         gold = [self._with_teacher(sample) for sample in gold] + written_samples(swapped, 1)
         others = [
-            sample
+            with_implied_verdicts(sample, rng)
             for key, sample in self.taught.items()
             if key not in keys and rng.random() < share * (1 if _holds_name(sample) else 1 / 3)
         ]
