@@ -253,3 +253,9 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
     (folder / "model.json").write_text(json.dumps(manifest | {"format": 99}))
     with pytest.raises(NamedropError, match="newer namedrop"):
         Recognizer(model=folder)
+
+
+def test_plain_nouns_are_not_taken_for_names_of_no_kind():
+    recognizer = Recognizer(["Style", "People", "Canvas", "Blue", "Zorbel"])
+    result = recognizer.find("most people like that style in blue canvas, but I got mine from Zorbel")
+    assert [entity.text for entity in result.entities] == ["Zorbel"]

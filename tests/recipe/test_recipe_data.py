@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from namedrop.catalog.candidate import Candidate
@@ -10,8 +11,10 @@ from namedrop.labels.example import Example
 from namedrop.text.fold import fold
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
+from namedrop.training.neural.samples import Sample
 from namedrop.training.recipe.distil import GOLD_MIX
 from namedrop.training.recipe.gold import training_examples
+from namedrop.training.recipe.implied import with_implied_verdicts
 from namedrop.training.recipe.swaps import with_swapped_names
 from namedrop.training.recipe.teachers import TEACHERS
 from namedrop.training.recipe.verdicts import truth
@@ -63,3 +66,15 @@ def test_what_labels_say_of_a_candidate(surface, kind, expected):
     tokens, start = Tokens(example.text), example.text.index(surface)
     candidate = Candidate(start, start + len(surface), *tokens.covering(start, start + len(surface)), "full", kind)
     assert truth(example, tokens, candidate, ("LOCATION", "WORK")) is expected
+
+
+def test_a_teachers_tags_imply_verdicts():
+    sample = Sample("new boots from Zorbel Kane".split(), soft=np.eye(13, dtype=np.float32)[[0, 0, 0, 3, 4]])
+    targets = {
+        (verdict.surface, verdict.candidate.kind): verdict.target
+        for seed in range(20)
+        for verdict in with_implied_verdicts(sample, random.Random(seed)).verdicts
+    }
+    assert targets.pop(("Zorbel Kane", "name")) > targets.pop(("Zorbel Kane", "brand")) > 0.5
+    assert {surface for surface, _ in targets} == {"new", "boots", "from"}
+    assert set(targets.values()) == {0}

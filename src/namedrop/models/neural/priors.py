@@ -12,14 +12,14 @@ _FAMILIARITIES = 3
 # A long list of titles holds most ordinary phrases, so its hits are true far less often than a short list's.
 LISTS = ("titles", "many titles", "other names", "no kind")
 GROUPS = len(LISTS) * _FAMILIARITIES
+_LIST_OF_KIND = [{**dict.fromkeys(WORK_KINDS, titles), ANY_NAME: "no kind"} for titles in LISTS[:2]]
 
 
 def prior_groups(query: Query) -> list[int]:
     """For each candidate, its place in `LISTS` and then how familiar its words are, as one number."""
-    text, titles = query.tokens.text, int(query.large_catalog)
+    text, lists = query.tokens.text, _LIST_OF_KIND[query.large_catalog]
     return [
-        _FAMILIARITIES * (titles if kind in WORK_KINDS else 3 if kind == ANY_NAME else 2)
-        + _familiarity(text[start:end])
+        _FAMILIARITIES * LISTS.index(lists.get(kind, "other names")) + _familiarity(text[start:end])
         for start, end, _, _, _, kind, _ in query.candidates
     ]
 
