@@ -10,22 +10,18 @@ from namedrop.text.fold import fold_words
 _FAMILIARITIES = 3
 
 # A long list of titles holds most ordinary phrases, so its hits are true far less often than a short list's.
-LISTS = ("titles", "many titles", "other names", "no kind")
-GROUPS = len(LISTS) * _FAMILIARITIES
-_LIST_OF_KIND = [{**dict.fromkeys(WORK_KINDS, titles), ANY_NAME: "no kind"} for titles in LISTS[:2]]
+_LISTS = ("titles", "many titles", "other names", "no kind")
+GROUPS = len(_LISTS) * _FAMILIARITIES
+_LIST_OF_KIND = [{**dict.fromkeys(WORK_KINDS, titles), ANY_NAME: "no kind"} for titles in _LISTS[:2]]
 
 
 def prior_groups(query: Query) -> list[int]:
-    """For each candidate, its place in `LISTS` and then how familiar its words are, as one number."""
+    """For each candidate, its place in `_LISTS` and then how familiar its words are, as one number."""
     text, lists = query.tokens.text, _LIST_OF_KIND[query.large_catalog]
     return [
-        _FAMILIARITIES * LISTS.index(lists.get(kind, "other names")) + _familiarity(text[start:end])
+        _FAMILIARITIES * _LISTS.index(lists.get(kind, "other names")) + _familiarity(text[start:end])
         for start, end, _, _, _, kind, _ in query.candidates
     ]
-
-
-def list_of(group: int) -> str:
-    return LISTS[group // _FAMILIARITIES]
 
 
 @lru_cache(maxsize=1 << 14)

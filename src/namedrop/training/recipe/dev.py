@@ -1,5 +1,6 @@
 """Score a model on the dev splits, and choose its calibration and thresholds there."""
 
+import random
 from dataclasses import replace
 from statistics import mean
 
@@ -14,17 +15,16 @@ from namedrop.evaluation.scores import Score
 from namedrop.labels.example import Example
 from namedrop.models.base import Query
 from namedrop.models.neural.model import NeuralModel, Outputs, Tuning
-from namedrop.models.neural.priors import GROUPS, list_of, prior_groups
+from namedrop.models.neural.priors import GROUPS, prior_groups
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
 from namedrop.training.recipe.mentions import Sources, is_film_dev
+from namedrop.training.recipe.swaps import with_swapped_names
 from namedrop.training.recipe.verdicts import truth
 
 _TAGGED = ("tweebank", "wnut17", "twitter2015", "mitchell-es")
 _BOOSTS = [(begin, go_on) for begin in (1.5, 2.5, 4.0) for go_on in (1.0, 1.5, 2.5)]
 _THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
-_CAUTION = 0.7
-"""Taken off the logits of a long list of titles, where a false mention costs about twice what a missed one does."""
 
 
 class DevSets:
@@ -39,7 +39,14 @@ class DevSets:
             self._add(name, Catalog([group.name], type=group.kind), group.posts, None)
             self._add("written, no kind", Catalog([group.name]), group.posts, None)
         films = Catalog(film_gazetteer(sources.data))
-        self._add("films", films, [*filter(is_film_dev, read_corpus(sources.data, "films", "train"))], ("WORK",))
+        film_posts = [*filter(is_film_dev, read_corpus(sources.data, "films", "train"))]
+        self._add("films", films, film_posts, ("WORK",))
+        # Its few films were all seen in training, and none is an everyday word.
+        titles = {"film": [group.name for group in read_written("dev") if group[:2] == ("film", "en")]}
+        films.add(*titles["film"], type="film")
+        rng = random.Random(0)
+        swapped = [with_swapped_names(post, titles, rng) for post in film_posts * 4 if post.spans]
+        self._add("films, other titles", films, swapped, ("WORK",))
         ordinary = read_corpus(sources.data, "tweebank", "dev") + read_corpus(sources.data, "wnut17", "dev")
         self._add("ordinary", Catalog(sources.catalogs["film"]), ordinary, CORPORA["tweebank"].labelled)
         untyped = Catalog(entry.name for entry in sources.catalogs["brand"])
@@ -114,7 +121,6 @@ class Trial:
             known = [group for group, true in zip(groups, truths, strict=True) if true is not None]
             rows += [(*pair, group) for pair, group in zip(self.verdicts(name, tuning), known, strict=True)]
         slope, *shifts = fit_calibration(*zip(*rows, strict=True), shifts=GROUPS)
-        shifts = [round(shift - _CAUTION * (list_of(at) == "many titles"), 3) for at, shift in enumerate(shifts)]
         return replace(tuning, find_slope=slope, find_shifts=shifts)
 
     def summary(self, tuning: Tuning) -> str:
