@@ -149,7 +149,8 @@ class _Trainer:
         epochs = self.epochs or (max(6, _LEAST_POSTS_SEEN // posts) if is_small else 3)
         each_epoch = 2 * posts if is_small else posts
         rehearsed = _rehearse(self.old, epochs * each_epoch, self.tags, self.seed)
-        schedule = Schedule(epochs, 2e-4 if is_small else 4e-5, head_rate=1e-3, positions=600, seed=self.seed)
+        # A higher rate learns a new type better, but then takes the old types' rare names for it.
+        schedule = Schedule(epochs, 7e-5 if is_small else 4e-5, head_rate=1e-3, positions=600, seed=self.seed)
         fit(
             network,
             self.old.vocabulary,
