@@ -11,9 +11,15 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 
+def logistic(logits: NDArray[np.floating]) -> NDArray[np.floating]:
+    """By tanh, which cannot overflow."""
+    chances: NDArray[np.floating] = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances
+
+
 def calibrated(logits: Floats, slope: float, shift: float | NDArray[np.float64]) -> list[float]:
     """Probabilities, to three decimals."""
-    probabilities: list[float] = (0.5 + 0.5 * np.tanh((slope * logits.astype(float) + shift) / 2)).round(3).tolist()
+    probabilities: list[float] = logistic(slope * logits.astype(float) + shift).round(3).tolist()
     return probabilities
 
 

@@ -9,6 +9,7 @@ from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
 from namedrop.corpora.written import read_written
 from namedrop.models.base import Query
+from namedrop.models.neural.decode import logistic
 from namedrop.models.neural.model import NeuralModel
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.samples import Floats, Sample, Verdict
@@ -30,7 +31,7 @@ def rehearsal_samples(model: NeuralModel, count: int, tags: int | None, rng: ran
     texts = [post.text for group in groups for post in group.posts]
     found = Catalog([Entry(group.name, type=group.kind) for group in groups]).matcher().candidates(texts)
     queries = [Query(tokens, rng.sample(each, min(len(each), _CANDIDATES_PER_POST))) for tokens, each in found.values()]
-    targets = iter((0.5 + 0.5 * np.tanh(model.run(queries, tag=False).logits / 2)).tolist())
+    targets = iter(logistic(model.run(queries, tag=False).logits).tolist())
     samples = [
         Sample(
             tokens.words,

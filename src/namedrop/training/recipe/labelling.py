@@ -13,6 +13,7 @@ from namedrop.catalog.kinds import KINDS, WORK_KINDS
 from namedrop.corpora.judged import read_judged
 from namedrop.files import atomic_file
 from namedrop.models.base import Query
+from namedrop.models.neural.decode import logistic
 from namedrop.models.neural.model import NeuralModel
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens, is_handle, is_link
@@ -85,14 +86,10 @@ def _real_stream_shifts(model: NeuralModel, sources: Sources) -> Floats:
     is_work, is_true = np.array([(hit.kind in WORK_KINDS, true) for _, hits in judged for hit, true in hits]).T
     steps = np.arange(-4, 2, 0.1, dtype=np.float32)
     work, other = (
-        steps[np.abs(_chances(logits[group] + steps[:, None]).mean(1) - is_true[group].mean()).argmin()]
+        steps[np.abs(logistic(logits[group] + steps[:, None]).mean(1) - is_true[group].mean()).argmin()]
         for group in (is_work, ~is_work)
     )
     return np.array([work if kind in WORK_KINDS else other for kind in KINDS])
-
-
-def _chances(logits: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
 def _capitalized_runs(tokens: Tokens, rng: random.Random) -> list[Span]:
@@ -115,7 +112,7 @@ def read_labelled(folder: Path, teacher: int) -> Iterator[tuple[str, Sample]]:
             texts = json.loads(shard["texts"].tobytes())
             probabilities, hints = shard["probabilities"], shard["hints"]
             rows, logits = shard["candidates"], shard["logits"]
-        targets = _chances(logits + shifts[rows[:, -1]]).tolist()
+        targets = logistic(logits + shifts[rows[:, -1]]).tolist()
         samples, read = [], 0
         for text in texts:
             words = Tokens(text).words
