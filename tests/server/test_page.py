@@ -37,7 +37,8 @@ def test_try_highlights_the_right_characters(page, serve, films):
     posts = page.locator("#results .post")
     expect(posts).to_have_text([EMOJI, ARABIC, MARKUP])
     expect(posts.locator("*")).to_have_text(["Interstellar"] * 3)
-    assert [post.evaluate("post => getComputedStyle(post).direction") for post in posts.all()] == ["ltr", "rtl", "ltr"]
+    for number, direction in enumerate(("ltr", "rtl", "ltr")):  # with retries: a late answer redraws the posts
+        expect(posts.nth(number)).to_have_css("direction", direction)
     assert all(url.startswith(str(client.base_url)) for url in asked)
 
 
