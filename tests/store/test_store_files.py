@@ -1,9 +1,11 @@
 import errno
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 from filelock import FileLock
 from hypothesis import given
@@ -50,10 +52,9 @@ def test_a_version_1_file_opens():
 
 
 def test_the_index_version_rises_when_spellings_or_hashes_change():
-    stored = layout.read_compiled(VERSION_1).indexes[0]
-    fresh = Index.build(stored.entries())
-    for name in ("key_bytes", "key_matches", "kinds", "id_hashes", "exact_hashes", "typo_hashes", "edges"):
-        assert getattr(stored, name).tolist() == getattr(fresh, name).tolist(), "raise INDEX_VERSION"
+    arrays = Index.build(VERSION_1_ENTRIES).arrays()
+    digest = zlib.crc32(b"".join(np.sort(values).tobytes() for name, values in arrays.items() if "entry" not in name))
+    assert (layout.INDEX_VERSION, digest) == (3, 947077966), "raise INDEX_VERSION"
 
 
 def test_another_index_version_is_rebuilt_and_an_edit_saves_that(tmp_path, monkeypatch):

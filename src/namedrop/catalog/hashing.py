@@ -27,6 +27,7 @@ class Letters:
 
     def __init__(self, codes: NDArray[np.uint32]) -> None:
         size = len(codes) + 1
+        self._codes = codes
         self._sums = np.zeros(size, np.uint64)
         np.cumsum(_powers(_BASE, size - 1) * codes, out=self._sums[1:])
         self._inverses = _powers(_INVERSE, size) * np.uint64(_BASE * _BASE % (1 << 64))
@@ -36,7 +37,7 @@ class Letters:
 
     def edge_hash(self, starts: Indices) -> Hashes:
         """The hash of `EDGE` letters, or of what there is of them."""
-        starts = starts.clip(0)
+        starts = np.maximum(starts, 0)
         return self.hash(starts, np.minimum(starts + EDGE, len(self._sums) - 1)) * _MIX
 
     def typo_hashes(self, starts: Indices, ends: Indices, lengths: Indices) -> Hashes:
@@ -46,15 +47,18 @@ class Letters:
         and the first letter always counts.
         """
         third = lengths // 3
-        heads = np.stack([np.ones_like(third), third, 2 * third])
-        tails = np.stack([lengths - third - 1, lengths - 2 * third - 1, np.zeros_like(third)])
-        head_hashes = self.hash(np.broadcast_to(starts, heads.shape), starts + heads)
-        return (head_hashes + lengths.astype(np.uint64)) * _MIX + self.hash(
-            ends - tails, np.broadcast_to(ends, tails.shape)
-        )
+        heads = np.array([np.ones_like(third), third, 2 * third])
+        tails = np.array([lengths - third - 1, lengths - 2 * third - 1, 0 * third])
+        return (self.hash(starts, starts + heads) + lengths.astype(np.uint64)) * _MIX + self.hash(ends - tails, ends)
+
+    def parities(self, starts: Indices, ends: Indices) -> NDArray[np.uint32]:
+        """A bit for each letter that occurs an odd number of times. One typo flips at most two."""
+        running = np.zeros(len(self._sums), np.uint32)
+        np.bitwise_xor.accumulate(1 << (self._codes & 31), out=running[1:])
+        return running[starts] ^ running[ends]
 
 
 def expand(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
     """Flatten ranges: for every number in each range, which range it is in, and the number."""
-    owners = np.repeat(np.arange(len(counts)), counts)
+    owners = np.arange(len(counts)).repeat(counts)
     return owners, np.arange(len(owners)) + (starts - (counts.cumsum() - counts))[owners]

@@ -14,7 +14,7 @@ from namedrop.catalog.hashing import EDGE, Hashes, Indices, Letters, code_points
 from namedrop.catalog.kinds import KINDS, model_kind
 from namedrop.catalog.spellings import ABBREVIATION, spellings
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 """Raise it when folding, spellings or hashing change: stored indexes are then rebuilt from their entries."""
 
 SHORTEST_TYPO_KEY = 7
@@ -36,6 +36,7 @@ class Index:
     key_ends: NDArray[np.uint32]
     key_rows: NDArray[np.uint32]
     key_matches: NDArray[np.uint8]
+    key_parities: NDArray[np.uint32]
     exact_hashes: Hashes
     exact_keys: NDArray[np.uint32]
     typo_hashes: Hashes
@@ -91,12 +92,14 @@ class Index:
 
 def find_sorted(table: Hashes, wanted: Hashes) -> tuple[Indices, Indices]:
     """Every pair of equal values, as positions in `wanted` and in `table`."""
-    if not len(table):
+    if not (len(table) and len(wanted)):
         return np.zeros(0, np.intp), np.zeros(0, np.intp)
     order = wanted.argsort()  # a search in order stays in the processor's cache
     firsts = table.searchsorted(wanted[order])
     present = table.take(firsts, mode="clip") == wanted[order]
     found, firsts = order[present], firsts[present]
+    if not len(found):
+        return found, firsts
     owners, places = expand(firsts, table.searchsorted(wanted[found], "right") - firsts)
     return found[owners], places
 
@@ -161,6 +164,7 @@ class _Builder:
         parts: dict[str, NDArray[Any]] = {
             "ids": _hash_whole([entry.id for entry in entries]),
             "exact": letters.hash(starts, ends),
+            "parities": letters.parities(starts, ends),
             "typo": letters.typo_hashes(starts[loose], ends[loose], lengths[loose]).ravel(),
             "typo_keys": np.tile(loose + first_key, 3).astype(np.uint32),
             "heads": letters.edge_hash(starts[long]),
@@ -193,6 +197,7 @@ class _Builder:
             key_ends=np.cumsum(self.key_sizes, dtype=np.uint32),
             key_rows=np.array(self.key_rows, np.uint32),
             key_matches=np.frombuffer(self.key_matches, np.uint8),
+            key_parities=np.concatenate(self.parts.pop("parities")),
             exact_hashes=exact_hashes,
             exact_keys=exact_keys,
             typo_hashes=typo_hashes,

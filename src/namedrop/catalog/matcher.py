@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
 from string import digits
 
 import numpy as np
@@ -75,15 +76,16 @@ class Matcher:
         found: dict[int, tuple[Tokens, list[Candidate]]] = {}
         if not self.size:
             return found
-        for post, start, end, kind, closeness, rows in self._hits(texts):
+        for (post, start, end), hits in groupby(self._hits(texts), itemgetter(0, 1, 2)):
             if post not in found:
                 found[post] = Tokens(texts[post]), []
             tokens, candidates = found[post]
             first, stop = tokens.covering(start, end)
-            if first < stop:
-                candidate = Candidate(start, end, first, stop, _MATCH_BY_CLOSENESS[closeness], KINDS[kind], rows)
-                if _is_whole(tokens, candidate) and self._is_plausible(tokens, candidate):
-                    candidates.append(candidate)
+            if first < stop and _is_whole(tokens, start, end, first, stop):
+                for _, _, _, kind, closeness, rows in hits:
+                    candidate = Candidate(start, end, first, stop, _MATCH_BY_CLOSENESS[closeness], KINDS[kind], rows)
+                    if self._is_plausible(tokens, candidate):
+                        candidates.append(candidate)
         return {
             post: (tokens, with_sequels(tokens, _without_echoes(tokens, candidates)))
             for post, (tokens, candidates) in found.items()
@@ -96,11 +98,15 @@ class Matcher:
         parts = []
         for index, first_row in zip(self.indexes, self.first_rows, strict=False):
             firsts, stops, keys, are_typos = search(stream, index)
+            if not len(keys):
+                continue
             rows = index.key_rows[keys].astype(np.intp)
             closeness = _CLOSENESS[np.where(are_typos, TYPO, index.key_matches[keys])]
             parts.append(
                 np.stack([firsts, stops, index.kinds[rows], closeness, rows + first_row, index.conditional[rows]])
             )
+        if not parts:
+            return []
         hits = np.concatenate(parts, axis=1)
         if self.removed:
             hits = hits[:, [row not in self.removed for row in hits[4].tolist()]]
@@ -152,9 +158,8 @@ class Matcher:
         return not self.is_large or (len(key) > 3 and (len(key) > 4 or is_stylized or surface.isupper()))
 
 
-def _is_whole(tokens: Tokens, candidate: Candidate) -> bool:
-    """Whether the candidate is whole words, whole segments of a hashtag, or a word less its particles."""
-    start, end, first, stop = candidate[:4]
+def _is_whole(tokens: Tokens, start: int, end: int, first: int, stop: int) -> bool:
+    """Whether a stretch is whole words, whole segments of a hashtag, or a word less its particles."""
     words, bounds = tokens.words, tokens.bounds
     word, word_start = words[first], bounds[2 * first]
     if start == word_start and end == bounds[2 * stop - 1] and stop - first == 1:

@@ -26,11 +26,14 @@ class Hits(NamedTuple):
     are_typos: NDArray[np.bool_]
 
 
+_NO_HITS = Hits(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.bool_))
+
+
 def search(stream: Stream, index: Index) -> Hits:
     bounds = stream.bounds
     head_lengths = index.key_lengths(0, stream.letters.edge_hash(bounds))
     tail_lengths = index.key_lengths(1, stream.letters.edge_hash(bounds - EDGE))
-    found = [Hits(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.bool_))]
+    found = [_NO_HITS]
     for firsts, stops in stream.stretches(int(index.longest_key[0]) + 2):
         lengths = bounds[stops] - bounds[firsts]
         heads, tails, bits = head_lengths[firsts], tail_lengths[stops], length_bits(lengths)
@@ -60,9 +63,15 @@ def _typos(stream: Stream, index: Index, firsts: Indices, stops: Indices, key_le
     lengths = ends - starts + slack
     possible = (key_lengths & length_bits(lengths) != 0) & (lengths >= SHORTEST_TYPO_KEY) & (words <= _MAX_TYPO_WORDS)
     slacks, tried = np.nonzero(possible & (np.abs(slack) <= 1 + is_long))
+    if not len(tried):
+        return _NO_HITS
     hashes = stream.letters.typo_hashes(starts[tried], ends[tried], lengths[slacks, tried]).ravel()
     which, places = find_sorted(index.typo_hashes, hashes)
-    pairs = np.unique(np.tile(tried, 3)[which] << 32 | index.typo_keys[places])
+    if not len(which):
+        return _NO_HITS
+    stretches, keys = tried[which % len(tried)], index.typo_keys[places]
+    flipped = np.bitwise_count(stream.letters.parities(starts, ends)[stretches] ^ index.key_parities[keys])
+    pairs = np.unique((stretches << 32 | keys)[flipped <= 2 + 2 * is_long[stretches]])
     stretches, keys = pairs >> 32, pairs.astype(np.uint32)
 
     folded = stream.folded

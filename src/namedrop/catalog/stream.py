@@ -1,11 +1,13 @@
 """Many posts as one run of folded letters, with the places where a name may start and end."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from namedrop.catalog.hashing import Indices, Letters, code_points, expand
 from namedrop.text.fold import fold_character
@@ -24,6 +26,7 @@ _BLOCK = 8192
 
 _classes = np.zeros(0x110000, np.uint8)
 _sizes = np.zeros(0x110000, np.uint8)
+_cases = np.zeros(0x110000, np.int8)
 _folded = np.zeros((0x110000, _MAX_FOLDED), np.uint32)
 
 
@@ -34,6 +37,7 @@ def _learn(code: int) -> None:
     letters = folded.strip()[:_MAX_FOLDED]
     _folded[code, : len(letters)] = [ord(letter) for letter in letters]
     _sizes[code] = len(letters)
+    _cases[code] = {"Lu": 1, "Ll": -1}.get(unicodedata.category(character), 0)
     if character in "#＃_":  # what follows may be a part of a hashtag
         _classes[code] = _HASH
     elif not letters:
@@ -44,6 +48,10 @@ def _learn(code: int) -> None:
         _classes[code] = _ALONE
     else:
         _classes[code] = _AFFIXED if _AFFIXED_LETTER.match(character) else _LETTER
+
+
+def _previous(values: NDArray[np.integer]) -> NDArray[np.integer]:
+    return np.concatenate([values[:1], values[:-1]])
 
 
 class Stream:
@@ -68,17 +76,19 @@ class Stream:
         # A letter after a mark continues its word unless the mark sat on an unspaced letter.
         bases = here[np.maximum.accumulate(np.where((here == _MARK) & (before != _GAP), 0, np.arange(len(here))))]
         opens = (
-            (before == _GAP)
-            | (before == _HASH)
-            | ((here != _MARK) & ((here == _ALONE) | (np.roll(bases, 1) == _ALONE)))
+            (before == _GAP) | (before == _HASH) | ((here != _MARK) & ((here == _ALONE) | (_previous(bases) == _ALONE)))
         )
         word_firsts = np.flatnonzero(opens)
         words = opens.cumsum() - 1
-        word_sizes = np.diff(word_firsts, append=len(here))
+        word_sizes = np.bincount(words)
         is_soft = (before[word_firsts] == _HASH) | (here[word_firsts] == _AFFIXED)
         is_soft |= here[word_firsts + word_sizes - 1] == _AFFIXED
         is_soft &= word_sizes <= _MAX_SOFT_LETTERS
-        firsts = np.flatnonzero(opens | (is_soft[words] & (here != _MARK)))
+        # In "#NikeRunning" the capitals mark the words, so no name starts between two small letters.
+        cases = _cases[codes]
+        is_marked = np.bincount(words, (cases > 0) & ~opens) > 0
+        is_joined = is_marked[words] & (cases + _previous(cases) == -2)
+        firsts = np.flatnonzero(opens | (is_soft[words] & (here != _MARK) & ~is_joined))
 
         owners, slots = expand(np.zeros_like(sizes), sizes)
         letters = _folded[codes[owners], slots]
