@@ -81,8 +81,8 @@ def test_weights_rebuilt_from_the_shipped_file_agree_with_it():
     ]
     batch = pack(samples, model.vocabulary, torch.device("cpu"))
     with torch.no_grad():
-        states = network.encode(batch.ids, batch.lengths)
-        probabilities = network.tagger(states.flatten(0, 1)[torch.cat(batch.heads)]).softmax(-1).numpy()
+        states, tags, _, _ = network.encode(batch.ids, batch.lengths)
+        probabilities = tags[torch.cat(batch.heads)].softmax(-1).numpy()
         logits = network.verify(states, batch.anchors, batch.facts).numpy()
     quantized = model.run(queries)
     assert (probabilities.argmax(1) == quantized.probabilities.argmax(1)).mean() > 0.99

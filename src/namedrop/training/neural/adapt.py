@@ -183,8 +183,8 @@ def _with_tags(network: Network, tags: int) -> Network:
     """New tags start as an average name's, a little less likely."""
     wider = Network(replace(network.shape, tags=tags))
     state = network.state_dict()
-    for part, handicap in (("tagger.weight", 0), ("tagger.bias", 1)):
-        pair = state[part][1:].unflatten(0, (-1, 2)).mean(0) - handicap
+    for part in [name for name in state if "tagger." in name]:
+        pair = state[part][1:].unflatten(0, (-1, 2)).mean(0) - int(part.endswith("bias"))
         state[part] = torch.cat([state[part], *[pair] * ((tags - network.shape.tags) // 2)])
     wider.load_state_dict(state)
     return wider

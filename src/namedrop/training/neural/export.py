@@ -38,18 +38,16 @@ def _measure_inputs(network: Network, vocabulary: PieceVocabulary, batches: list
 
     def watch(name: str, module: nn.Module) -> Any:
         def record(_: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            rows = inputs[0].flatten(0, -2)
-            figures.setdefault(name, []).append(
-                torch.stack([*rows.aminmax(dim=0), rows.mean(0), rows.square().mean(0)])
-            )
+            if len(rows := inputs[0].flatten(0, -2)):
+                moments = [*rows.aminmax(dim=0), rows.mean(0), rows.square().mean(0)]
+                figures.setdefault(name, []).append(torch.stack(moments))
 
         return module.register_forward_pre_hook(record)
 
     hooks = [watch(name, module) for name, module in network.named_modules() if isinstance(module, nn.Linear)]
     for samples in batches:
         batch = pack(samples, vocabulary, torch.device("cpu"))
-        states = network.encode(batch.ids, batch.lengths)
-        network.tagger(states)
+        states = network.encode(batch.ids, batch.lengths).states
         # Every word stands in as a candidate too, as the samples may have few or none.
         words = torch.cat(batch.heads)[:, None]
         anchors = torch.cat([batch.anchors, torch.cat([words - 1, words, words, words.roll(-1)], 1)])

@@ -20,6 +20,8 @@ from namedrop.training.neural.samples import Sample
 
 HINT_WIDTH = 64
 _TEACHERS = 2
+_EARLY_WEIGHT = 0.4
+_JITTER = 0.8
 _CHECKPOINT_SECONDS = 240
 
 
@@ -49,7 +51,8 @@ class _Learner(nn.Module):
         self.network = network
         self.vocabulary = vocabulary
         self.schedule = schedule
-        self.hint_heads = nn.Linear(network.shape.width, _TEACHERS * HINT_WIDTH)
+        # Each teacher has its own states, and the student's differ with depth.
+        self.hint_heads = nn.Linear(network.shape.width, 2 * _TEACHERS * HINT_WIDTH)
 
     def loss(self, samples: Sequence[Sample]) -> Tensor:
         """Summed over words and candidates, so that each counts the same in any batch."""
@@ -57,9 +60,10 @@ class _Learner(nn.Module):
         batch = pack(samples, self.vocabulary, device)
         if self.schedule.lexicon_dropout:
             batch.ids[..., -1] *= torch.rand(batch.ids.shape[:2], device=device) >= self.schedule.lexicon_dropout
-        states = self.network.encode(batch.ids, batch.lengths)
-        flat = states.flatten(0, 1)
-        log_tags = self.network.tagger(flat).float().log_softmax(-1)
+        states, tags, is_deep, early_tags = self.network.encode(batch.ids, batch.lengths, _JITTER)
+        log_tags = torch.stack([tags, early_tags]).float().log_softmax(-1)
+        # The early tagger has the last word on the others, and must also learn which words to send on.
+        shares = torch.stack([torch.ones_like(is_deep), _EARLY_WEIGHT * is_deep])
 
         def targets(name: str) -> tuple[Tensor, Tensor, list[Sample]] | None:
             chosen = [index for index, sample in enumerate(samples) if getattr(sample, name) is not None]
@@ -75,15 +79,15 @@ class _Learner(nn.Module):
         total: Tensor = log_tags.sum() * 0
         if found := targets("allowed"):
             heads, allowed, chosen = found
-            agreeing = log_tags[heads].masked_fill(~allowed, -1e4).logsumexp(-1)
-            total = total - (agreeing * per_word(chosen, "weight").float()).sum()
+            agreeing = log_tags[:, heads].masked_fill(~allowed, -1e4).logsumexp(-1)
+            total = total - (agreeing * shares[:, heads] * per_word(chosen, "weight").float()).sum()
         if found := targets("soft"):
             heads, soft, _ = found
-            total = total - (log_tags[heads] * soft).sum()
+            total = total - ((log_tags[:, heads] * soft).sum(-1) * shares[:, heads]).sum()
         if self.schedule.hint_weight and (found := targets("hints")):
             heads, hints, chosen = found
-            guesses = self.hint_heads(flat[heads]).float().unflatten(1, (_TEACHERS, HINT_WIDTH))
-            guesses = guesses[torch.arange(len(heads)), per_word(chosen, "teacher")]
+            guesses = self.hint_heads(states[heads]).float().unflatten(1, (2, _TEACHERS, HINT_WIDTH))
+            guesses = guesses[torch.arange(len(heads)), is_deep[heads].long(), per_word(chosen, "teacher")]
             total = total + self.schedule.hint_weight * (guesses - hints).square().mean(1).sum()
         if len(batch.facts):
             verdicts = torch.tensor([verdict[2:] for sample in samples for verdict in sample.verdicts], device=device)

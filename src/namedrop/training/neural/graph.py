@@ -4,7 +4,7 @@ Activation scales are fixed in advance, so a post's result cannot depend on its 
 are named after the network's parameters, which lets `restore` rebuild trainable weights.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -86,10 +86,10 @@ class _Writer:
     def linear(self, source: str, name: str) -> str:
         return self.linears(source, name)[0]
 
-    def normalize(self, source: str, residual: str, name: str, output: str = "") -> str:
+    def normalize(self, source: str, residual: str, name: str) -> str:
         # Not SkipLayerNormalization: on a CPU it is eight times slower than these two.
         inputs = (self.op("Add", source, residual), self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias"))
-        return self.op("LayerNormalization", *inputs, output=output, epsilon=self.shape.epsilon)
+        return self.op("LayerNormalization", *inputs, epsilon=self.shape.epsilon)
 
     def embed(self) -> str:
         last_slot = self.op("Gather", "ids", self.constant(np.int64(-1)), axis=2)
@@ -101,22 +101,63 @@ class _Writer:
             words = self.four_bit_table("pieces", last_slot)
         else:
             words = self.table("pieces", last_slot, summed=False)
-        length = self.op("Shape", "ids", start=1, end=2)
-        return self.normalize(
-            words, self.op("Slice", self.parameter("positions"), self.constant([0]), length), "input_norm"
-        )
+        return self.normalize(words, self.for_positions(self.parameter("positions")), "input_norm")
 
-    def layer(self, states: str, name: str, output: str) -> str:
+    def for_positions(self, table: str) -> str:
+        return self.op("Slice", table, self.constant([0]), self.op("Shape", "ids", start=1, end=2))
+
+    def layer(self, states: str, name: str) -> str:
         parts = self.linears(states, f"{name}.query", f"{name}.key", f"{name}.value")
-        attended = self.op("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=self.shape.heads)
+        return self.after_attention(self.attend(*parts), states, name)
+
+    def attend(self, *parts: str) -> str:
+        return self.op("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=self.shape.heads)
+
+    def after_attention(self, attended: str, states: str, name: str) -> str:
         states = self.normalize(self.linear(attended, f"{name}.merge"), states, f"{name}.merge_norm")
         inner = self.linear(states, f"{name}.widen")
         if self.shape.activation == "gelu":  # a ReLU is free: it is the quantizing to a range that starts at 0
             inner = self.op("Gelu", inner, domain=_RUNTIME)
-        return self.normalize(self.linear(inner, f"{name}.narrow"), states, f"{name}.narrow_norm", output)
+        return self.normalize(self.linear(inner, f"{name}.narrow"), states, f"{name}.narrow_norm")
+
+    def tags(self, states: str, name: str) -> str:
+        return self.op("Softmax", self.linear(states, name))
+
+    def rows(self, values: str, width: int) -> str:
+        return self.op("Reshape", values, self.constant([-1, width]))
+
+    def deep_layers(self, states: str, names: Sequence[str]) -> tuple[str, str]:
+        """States and tag probabilities, after layers that work only on the words that may be in a name."""
+        early = self.tags(states, "early_tagger")
+        limits = np.full(self.shape.positions, 1 - self.shape.least_chance, np.float32)
+        limits[0] = 0  # the opening position is no word
+        outside = self.op("Gather", early, self.constant(np.int64(0)), axis=2)
+        is_deep = self.op("Less", outside, self.for_positions(self.constant(limits)))
+        mask, grid = self.op("Reshape", is_deep, self.constant([-1])), self.op("Shape", is_deep)
+        # A spare row at the end keeps the chosen ones from being none. Rank -1 points at it.
+        found = self.op("Reshape", self.op("NonZero", mask), self.constant([-1]))
+        chosen = self.op("Concat", found, self.constant([0]), axis=0)
+        zero, one, count = self.constant(np.int64(0)), self.constant(np.int64(1)), self.op("Size", mask)
+        ranks = self.op("Sub", self.op("CumSum", self.op("Cast", mask, to=TensorProto.INT64), zero), one)
+        places = self.op("Where", mask, self.op("Add", ranks, count), self.op("Range", zero, count, one))
+        ranks, places = self.op("Reshape", ranks, grid), self.op("Reshape", places, grid)
+
+        def merged(shallow: str, deep: str) -> str:
+            return self.op("Gather", self.op("Concat", shallow, deep, axis=0), places)
+
+        shallow = self.rows(states, self.shape.width)
+        deep = self.op("Gather", shallow, chosen)
+        for name in names:
+            # The other words borrow a neighbour's query, and what it finds is dropped.
+            queries = self.op("Gather", self.linear(deep, f"{name}.query"), ranks)
+            attended = self.attend(queries, *self.linears(states, f"{name}.key", f"{name}.value"))
+            attended = self.op("Gather", self.rows(attended, self.shape.heads * self.shape.head_width), chosen)
+            deep = self.after_attention(attended, deep, name)
+            states = merged(shallow, deep)
+        return states, merged(self.rows(early, self.shape.tags), self.tags(deep, "tagger"))
 
     def verifier(self, states: str) -> None:
-        flat = self.op("Reshape", states, self.constant([-1, self.shape.width]))
+        flat = self.rows(states, self.shape.width)
         context = self.linear(self.op("Flatten", self.op("Gather", flat, "anchors")), "verifier_in")
         # Sum adds its inputs in order. The order of a reduction or a float product can vary with the batch.
         table = self.parameter("facts")
@@ -136,9 +177,16 @@ def write_graph(network: Network, seen: Mapping[str, Channels], *, four_bit: boo
     """`seen` describes each linear layer's input. With `four_bit`, the piece table takes half the room."""
     writer = _Writer(network, seen, four_bit)
     states = writer.embed()
-    for number in range(network.shape.layers):
-        states = writer.layer(states, f"layers.{number}", "states" if number == network.shape.layers - 1 else "")
-    writer.op("Softmax", writer.linear(states, "tagger"), output="probabilities")
+    names = [f"layers.{number}" for number in range(network.shape.layers)]
+    shallow = network.shape.layers - network.shape.deep_layers
+    for name in names[:shallow]:
+        states = writer.layer(states, name)
+    if network.shape.deep_layers:
+        states, probabilities = writer.deep_layers(states, names[shallow:])
+    else:
+        probabilities = writer.tags(states, "tagger")
+    writer.op("Identity", states, output="states")
+    writer.op("Identity", probabilities, output="probabilities")
     writer.verifier(states)
     inputs = {"ids": ["posts", "positions", "slots"], "anchors": ["candidates", 4], "fact_rows": ["candidates", FACTS]}
     outputs = {

@@ -1,6 +1,7 @@
 """The encoder with its two heads, in trainable form."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -26,6 +27,20 @@ class Shape:
     epsilon: float = 1e-12
     lexicon_rows: int = 0
     lexicon_width: int = 0
+    deep_layers: int = 0
+    """How many of the last layers work only on the words that may be in a name. The others stay as context."""
+    least_chance: float = 0.0
+    """The early tagger sends a word through those layers if it has this chance of being in a name."""
+
+
+class Encoded(NamedTuple):
+    """A row for each position, counted through the whole batch."""
+
+    states: Tensor
+    tags: Tensor
+    is_deep: Tensor
+    early_tags: Tensor
+    """What was said before the deep layers. The tags are logits."""
 
 
 class Layer(nn.Module):
@@ -45,15 +60,22 @@ class Layer(nn.Module):
         self.narrow = nn.Linear(shape.inner, shape.width)
         self.narrow_norm = nn.LayerNorm(shape.width, shape.epsilon)
 
-    def forward(self, states: Tensor, padding: Tensor) -> Tensor:
+    def forward(self, states: Tensor, padding: Tensor, chosen: Tensor | None = None) -> Tensor:
+        """New states for the `chosen` rows, by default all. They attend to every word of their post."""
+        own = states if chosen is None else states[chosen]
+        queries = self.query(own)
+        if chosen is not None:
+            queries = queries.new_zeros(len(states), queries.shape[1]).index_copy(0, chosen, queries)
         query, key, value = (
-            part(states).unflatten(2, (self.heads, -1)).transpose(1, 2) for part in (self.query, self.key, self.value)
+            part.view(len(padding), padding.shape[-1], self.heads, -1).transpose(1, 2)
+            for part in (queries, self.key(states), self.value(states))
         )
         # Spelled out, because the fused kernel's backward pass is slow on short texts on a CPU.
         weights = (query @ key.transpose(2, 3) * query.shape[-1] ** -0.5 + padding).softmax(-1)
-        states = self.merge_norm(states + self.merge((weights @ value).transpose(1, 2).flatten(2)))
-        output: Tensor = self.narrow_norm(states + self.narrow(self.activation(self.widen(states))))
-        return output
+        attended = (weights @ value).transpose(1, 2).reshape(len(states), -1)
+        own = self.merge_norm(own + self.merge(attended if chosen is None else attended[chosen]))
+        output: Tensor = self.narrow_norm(own + self.narrow(self.activation(self.widen(own))))
+        return output if chosen is None else states.index_copy(0, chosen, output)
 
 
 def _frozen_table(rows: int, width: int) -> nn.Embedding:
@@ -72,26 +94,41 @@ class Network(nn.Module):
         self.input_norm = nn.LayerNorm(shape.width, shape.epsilon)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
         self.tagger = nn.Linear(shape.width, shape.tags)
+        if shape.deep_layers:
+            self.early_tagger = nn.Linear(shape.width, shape.tags)
         self.facts = nn.Parameter(torch.zeros(FACT_ROWS, VERIFIER_WIDTH))
         self.verifier_in = nn.Linear(4 * shape.width, VERIFIER_WIDTH)
         self.verifier_out = nn.Linear(VERIFIER_WIDTH, len(KINDS))
 
-    def encode(self, ids: Tensor, lengths: Tensor) -> Tensor:
-        """States for a batch of `ids[post, position, slot]`."""
+    def encode(self, ids: Tensor, lengths: Tensor, jitter: float = 0.0) -> Encoded:
+        """Read `ids[post, position, slot]`. With `jitter`, words near the least chance go deep at random."""
         if self.shape.lexicon_rows:
             states = self.pieces(ids[..., :-1]).sum(2) + self.lexicon_widen(self.lexicon(ids[..., -1]))
         else:
             states = self.pieces(ids[..., 0])
-        states = self.input_norm(states + self.positions[: ids.shape[1]])
-        padding = (torch.arange(ids.shape[1], device=ids.device) >= lengths[:, None])[:, None, None] * -1e4
-        for layer in self.layers:
+        states = self.input_norm(states + self.positions[: ids.shape[1]]).flatten(0, 1)
+        places = torch.arange(ids.shape[1], device=ids.device)
+        padding = (places >= lengths[:, None])[:, None, None] * -1e4
+        shallow = self.shape.layers - self.shape.deep_layers
+        for layer in self.layers[:shallow]:
             states = layer(states, padding)
-        output: Tensor = states
-        return output
+        if not self.shape.deep_layers:
+            tags = self.tagger(states)
+            return Encoded(states, tags, torch.zeros_like(tags[:, 0], dtype=torch.bool), tags)
+
+        early_tags = self.early_tagger(states)
+        chances = 1 - early_tags.detach().float().softmax(-1)[:, 0]
+        if jitter:
+            chances *= (jitter * torch.randn_like(chances)).exp()
+        is_deep = (chances > self.shape.least_chance) & ((places > 0) & (places < lengths[:, None])).flatten()
+        chosen = is_deep.nonzero()[:, 0]
+        for layer in self.layers[shallow:]:
+            states = layer(states, padding, chosen)
+        return Encoded(states, early_tags.index_copy(0, chosen, self.tagger(states[chosen])), is_deep, early_tags)
 
     def verify(self, states: Tensor, anchors: Tensor, facts: Tensor) -> Tensor:
         """A logit for each candidate. `anchors` count positions through the whole batch."""
-        context = self.verifier_in(states.flatten(0, 1)[anchors].flatten(1))
+        context = self.verifier_in(states[anchors].flatten(1))
         logits = self.verifier_out(functional.relu(context + self.facts[facts].sum(1))).float()
         # Column 0 says "a name", and each other column adds what is special to its kind.
         kinds = facts[:, :1]

@@ -39,7 +39,7 @@ def prune_tokenizer(tokenizer: Tokenizer, uses: Counter[int], size: int) -> tupl
     return Tokenizer.from_str(json.dumps(config)), old_ids
 
 
-def with_pieces(network: Network, rows: Tensor, **changes: int | str) -> Network:
+def with_pieces(network: Network, rows: Tensor, **changes: float | str) -> Network:
     """A copy with another piece table and shape. Weights that no longer fit are new."""
     smaller = Network(replace(network.shape, pieces=len(rows), **changes))  # type: ignore[arg-type]
     sizes = {key: value.shape for key, value in smaller.state_dict().items()}
@@ -55,9 +55,7 @@ def copy_busiest_parts(
     """Fill narrower layers with the heads and neurons that move the state most, and the mean of the others."""
     pairs = cast("list[tuple[Layer, Layer]]", list(zip(source.layers, target.layers, strict=True)))
     seen: dict[nn.Module, list[Tensor]] = {part: [] for old, _ in pairs for part in (old.merge, old.narrow)}
-    hooks = [
-        part.register_forward_pre_hook(lambda part, given: seen[part].append(given[0].flatten(0, 1))) for part in seen
-    ]
+    hooks = [part.register_forward_pre_hook(lambda part, given: seen[part].append(given[0])) for part in seen]
     for chosen in plan_batches(samples, vocabulary, 800, random.Random(0)):
         source.encode(*pack(chosen, vocabulary, torch.device("cpu"))[:2])
     for hook in hooks:

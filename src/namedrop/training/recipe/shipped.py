@@ -32,7 +32,7 @@ def train_default(sources: Sources, work: Path, seed: int) -> None:
     samples = list(lessons.taught.values())
     with np.load(work / "lexicon.npz") as lexicon:
         words, vectors = str(lexicon["words"]).split("\n"), lexicon["vectors"]
-    network, vocabulary = new_student(samples, words, vectors, layers=5, heads=5, inner=384)
+    network, vocabulary = new_student(samples, words, vectors)
     schedule = Schedule(
         epochs=5,
         rate=4e-4,

@@ -15,12 +15,13 @@ from namedrop.training.recipe.pruning import copy_busiest_parts, prune_tokenizer
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _PIECES = 44_000
+# The most that leaves room for 2.5 times the speed of spaCy's small pipeline on a processor without VNNI.
+_LAYERS = 5
+_FORM: dict[str, float | str] = {"heads": 5, "inner": 384, "activation": "relu", "deep_layers": 3, "least_chance": 0.05}
 
 
-def new_student(
-    samples: Sequence[Sample], lexicon: Sequence[str], vectors: Floats, *, layers: int, heads: int, inner: int
-) -> tuple[Network, WordVocabulary]:
-    base, base_vocabulary = load_pretrained(BASE, 2 * len(NAME_TYPES) + 1, layers)
+def new_student(samples: Sequence[Sample], lexicon: Sequence[str], vectors: Floats) -> tuple[Network, WordVocabulary]:
+    base, base_vocabulary = load_pretrained(BASE, 2 * len(NAME_TYPES) + 1, _LAYERS)
     whole = WordVocabulary(base_vocabulary.tokenizer, ())
     forms: Counter[str] = Counter()
     for word, count in Counter(word for sample in samples for word in sample.words).items():
@@ -33,9 +34,8 @@ def new_student(
 
     rows = torch.cat([base.pieces.weight[old_ids], torch.zeros(1 + SHAPES, base.shape.width)])
     network = with_pieces(
-        base, rows, positions=WINDOW + 1, heads=heads, inner=inner, activation="relu",
-        lexicon_rows=len(lexicon) + 1, lexicon_width=vectors.shape[1],
-    )  # fmt: skip
+        base, rows, positions=WINDOW + 1, lexicon_rows=len(lexicon) + 1, lexicon_width=vectors.shape[1], **_FORM
+    )
     copy_busiest_parts(
         base,
         network,
