@@ -42,7 +42,7 @@ def test_one_window_answers_for_each_word(words):
 
 def test_each_group_gets_the_shift_that_fits_its_own_rate():
     truths = [True] * 900 + [False] * 100 + [True] * 100 + [False] * 900
-    _, likely, unlikely, unseen = fit_calibration([0.5] * 2000, truths, [0] * 1000 + [1] * 1000, shifts=3)
+    _, likely, unlikely, unseen = fit_calibration([0.5] * 2000, truths, [[1, 0, 0]] * 1000 + [[0, 1, 0]] * 1000)
     assert (likely, unlikely, unseen) == pytest.approx((2.2, -2.2, 0), abs=0.05)
 
 

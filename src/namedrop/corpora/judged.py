@@ -10,8 +10,8 @@ from namedrop.text.tokens import Tokens
 Judged = tuple[Tokens, list[tuple[Candidate, bool]]]
 
 
-def read_judged(texts: Mapping[str, str], split: str) -> list[Judged]:
-    """`texts` gives the unlabelled posts by reference. A sixth of the posts are for dev, and the rest for training."""
+def read_judged(texts: Mapping[str, str], split: str) -> dict[str, Judged]:
+    """By reference, as `texts` gives the unlabelled posts. A sixth are for dev, and the rest for training."""
     posts: dict[str, Judged] = {}
     for line in (OWN_DATA / "judged.tsv").read_text(encoding="utf-8").splitlines()[1:]:
         reference, start, end, kind, match, is_true = line.split("\t")
@@ -19,4 +19,4 @@ def read_judged(texts: Mapping[str, str], split: str) -> list[Judged]:
             tokens, hits = posts.setdefault(reference, (Tokens(texts[reference]), []))
             offsets = int(start), int(end)
             hits.append((Candidate(*offsets, *tokens.covering(*offsets), match, kind), is_true == "1"))
-    return list(posts.values())
+    return posts

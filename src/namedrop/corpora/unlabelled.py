@@ -22,6 +22,7 @@ _XLMT = {
 _PLACEHOLDERS = {"_usr": "@user", "_url": "http://t.co/x", "_emo": "🙂", "_num": "7", "_htag": "", "\\n": " "}
 _PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)) + r"|\\u([0-9a-f]{4})")
 _HELD_OUT_PERCENT = 16
+_YEARS = {"raw-es-sadit": 2021, "raw-tweeteval-en/sentiment": 2014, "raw-xlmt": 2014, "": 2017}
 
 
 class RawPost(NamedTuple):
@@ -29,6 +30,11 @@ class RawPost(NamedTuple):
     """Its file and line."""
     language: str
     text: str
+
+
+def rough_year(reference: str) -> int:
+    """The posts have no dates. This guess from their source is good to a year or two."""
+    return next(year for source, year in _YEARS.items() if reference.startswith(source))
 
 
 def read_unlabelled(data: Path, *, held_out: bool = False) -> list[RawPost]:

@@ -6,12 +6,15 @@ import numpy as np
 
 
 def fit_calibration(
-    scores: Sequence[float], truths: Sequence[bool], groups: Sequence[int] | None = None, *, shifts: int = 1
+    scores: Sequence[float], truths: Sequence[bool], facts: Sequence[Sequence[bool]] | None = None
 ) -> tuple[float, ...]:
-    """The slope of the logit, and each group's shift, under which scores are probabilities (Platt scaling)."""
+    """The slope and shift of the logit under which scores are probabilities (Platt scaling).
+
+    With a row of `facts` for each score, each fact has a shift of its own.
+    """
     clipped = np.clip(scores, 5e-4, 1 - 5e-4)
-    inputs = np.column_stack([np.log(clipped / (1 - clipped)), np.eye(shifts)[list(groups or [0] * len(scores))]])
-    start = np.eye(1 + shifts)[0]
+    inputs = np.column_stack([np.log(clipped / (1 - clipped)), np.ones(len(scores)) if facts is None else facts])
+    start = np.eye(inputs.shape[1])[0]
     weights = start.copy()
     for _ in range(50):  # Newton's method, held near the identity in case the posts are few
         chances = 1 / (1 + np.exp(-inputs @ weights))

@@ -17,7 +17,7 @@ def logistic(logits: NDArray[np.floating]) -> NDArray[np.floating]:
     return chances
 
 
-def calibrated(logits: Floats, slope: float, shift: float | NDArray[np.float64]) -> list[float]:
+def calibrated(logits: Floats, slope: float, shift: float | Sequence[float]) -> list[float]:
     """Probabilities, to three decimals."""
     probabilities: list[float] = logistic(slope * logits.astype(float) + shift).round(3).tolist()
     return probabilities
@@ -30,11 +30,13 @@ def decode(
 
     `boosts` multiply the odds of beginning and of going on, so that doubtful names get a score too.
     """
-    ends = np.cumsum(lengths)
-    starts = ends - lengths
     weights = probabilities * np.array([1, *boosts * (probabilities.shape[1] // 2)], np.float32)
     tags = weights.argmax(1)
-    before = np.roll(tags, 1)
+    if not tags.any():
+        return iter(())
+    ends = np.cumsum(lengths)
+    starts = ends - lengths
+    before = np.append(0, tags[:-1])
     before[starts[starts < len(tags)]] = 0
     orphans = np.flatnonzero((tags > 0) & (tags % 2 == 0) & (before != tags) & (before != tags - 1))
     for post in set(ends.searchsorted(orphans, "right").tolist()):

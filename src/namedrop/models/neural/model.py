@@ -2,8 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 from namedrop.models.base import Prediction, Query
 from namedrop.models.neural.decode import Floats, calibrated, decode
 from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
-from namedrop.models.neural.priors import GROUPS, prior_groups
+from namedrop.models.neural.priors import priors_of
 from namedrop.models.neural.vocabulary import WINDOW, PieceVocabulary, WordVocabulary
 from namedrop.models.neural.windows import window_of, windows
 from namedrop.text.span import Span
@@ -35,8 +35,8 @@ class Tuning:
     boosts: Sequence[float] = (1.0, 1.0)
     tag_calibration: Sequence[float] = (1.0, 0.0)
     find_slope: float = 1.0
-    find_shifts: Sequence[float] = (0.0,) * GROUPS
-    """One for each of the groups in `priors`."""
+    find_shifts: Mapping[str, float] = field(default_factory=dict)
+    """By the names in `priors.PRIORS`."""
     tag_threshold: float = 0.35
     find_threshold: float = 0.5
 
@@ -86,8 +86,11 @@ class NeuralModel:
         return self.interpret(queries, self.run(queries, tag=tag), self.tuning)
 
     def interpret(self, queries: Sequence[Query], outputs: Outputs, tuning: Tuning) -> list[Prediction]:
-        groups = [group for query in queries if query.candidates for group in prior_groups(query)]
-        scores = calibrated(outputs.logits, tuning.find_slope, np.take(tuning.find_shifts, np.array(groups, np.intp)))
+        shifts = [
+            sum(tuning.find_shifts.get(name, 0.0) for name in priors) if priors else 0.0
+            for priors in priors_of(queries, outputs.logits.tolist())
+        ]
+        scores = calibrated(outputs.logits, tuning.find_slope, shifts) if shifts else []
         predictions, taken = [], 0
         for query in queries:
             predictions.append(Prediction([], scores[taken : (taken := taken + len(query.candidates))]))

@@ -8,14 +8,16 @@ from namedrop.catalog.catalog import Catalog
 from namedrop.corpora.catalogs import film_gazetteer
 from namedrop.corpora.judged import read_judged
 from namedrop.corpora.labelled import CORPORA, read_corpus, with_open_types
+from namedrop.corpora.unlabelled import rough_year
 from namedrop.corpora.written import read_written
 from namedrop.evaluation.calibration import fit_calibration
 from namedrop.evaluation.protocol import SHARED_TYPES, comparable, tally
 from namedrop.evaluation.scores import Score
 from namedrop.labels.example import Example
 from namedrop.models.base import Query
+from namedrop.models.neural.decode import logistic
 from namedrop.models.neural.model import NeuralModel, Outputs, Tuning
-from namedrop.models.neural.priors import GROUPS, prior_groups
+from namedrop.models.neural.priors import PRIORS, priors_of
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
 from namedrop.training.recipe.mentions import Sources, is_film_dev
@@ -51,17 +53,18 @@ class DevSets:
         self._add("ordinary", Catalog(sources.catalogs["film"]), ordinary, CORPORA["tweebank"].labelled)
         untyped = Catalog(entry.name for entry in sources.catalogs["brand"])
         self._add("ordinary, no kind", untyped, ordinary, CORPORA["tweebank"].labelled)
-        # A short list meets ordinary posts too, and must not take their "up" for a film.
-        self.queries["ordinary, short list"] = [
-            query._replace(large_catalog=False) for query in self.queries["ordinary"]
-        ]
-        self.truths["ordinary, short list"] = self.truths["ordinary"]
+        self._add_judged(sources)
 
-        judged = read_judged(sources.real_posts, "dev")
-        self.queries["judged"] = [
-            Query(tokens, [candidate for candidate, _ in hits], large_catalog=True) for tokens, hits in judged
-        ]
-        self.truths["judged"] = [is_true for _, hits in judged for _, is_true in hits]
+    def _add_judged(self, sources: Sources) -> None:
+        """Each hit gets its entries back, and each post a year, so that a title's age can count."""
+        judged, matcher = read_judged(sources.real_posts, "dev"), sources.matcher
+        found = matcher.candidates([tokens.text for tokens, _ in judged.values()])
+        rows = {(post, *hit[:2], hit.kind): hit.rows for post, (_, hits) in found.items() for hit in hits}
+        self.queries["judged"] = []
+        for post, (reference, (tokens, hits)) in enumerate(judged.items()):
+            candidates = [hit._replace(rows=rows.get((post, *hit[:2], hit.kind), ())) for hit, _ in hits]
+            self.queries["judged"].append(Query(tokens, candidates, rough_year(reference), matcher.entry, True))
+        self.truths["judged"] = [is_true for _, hits in judged.values() for _, is_true in hits]
 
     def _add(self, name: str, catalog: Catalog, examples: list[Example], labelled: tuple[str, ...] | None) -> None:
         matcher = catalog.matcher()
@@ -116,12 +119,19 @@ class Trial:
 
     def _with_find_calibration(self, tuning: Tuning) -> Tuning:
         rows = []
-        for name, truths in self.dev.truths.items():
-            groups = (group for query in self.dev.queries[name] for group in prior_groups(query))
-            known = [group for group, true in zip(groups, truths, strict=True) if true is not None]
-            rows += [(*pair, group) for pair, group in zip(self.verdicts(name, tuning), known, strict=True)]
-        slope, *shifts = fit_calibration(*zip(*rows, strict=True), shifts=GROUPS)
-        return replace(tuning, find_slope=slope, find_shifts=shifts)
+        readings = [(name, self.dev.queries[name]) for name in self.dev.truths]
+        # A short list meets ordinary posts too, and must not take their "up" for a film.
+        readings.append(("ordinary", [query._replace(large_catalog=False) for query in self.dev.queries["ordinary"]]))
+        for name, queries in readings:
+            logits = self.outputs[name].logits
+            columns = (logistic(logits).tolist(), self.dev.truths[name], priors_of(queries, logits.tolist()))
+            rows += [
+                (score, true, [prior in priors for prior in PRIORS])
+                for score, true, priors in zip(*columns, strict=True)
+                if true is not None
+            ]
+        slope, *shifts = fit_calibration(*zip(*rows, strict=True))
+        return replace(tuning, find_slope=slope, find_shifts=dict(zip(PRIORS, shifts, strict=True)))
 
     def summary(self, tuning: Tuning) -> str:
         """F1 for each set. Candidates are scored one by one, and with few true ones the false alarms are counted."""

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from namedrop.catalog.kinds import ANY_NAME
 from namedrop.corpora.labelled import CORPORA
 from namedrop.corpora.unlabelled import read_unlabelled
+from namedrop.corpora.written import Group
 from namedrop.training.neural.samples import Sample
 from namedrop.training.recipe.gold import training_examples, with_noise
 from namedrop.training.recipe.implied import with_implied_verdicts
@@ -22,7 +24,6 @@ GOLD_MIX = {
 
 # Of the unlabelled Spanish posts, the news is rich in names and the rest is not.
 _SHARES = {"raw-es-sadit/emo": 0.15, "raw-es-emoji": 0.6}
-_REPEATS = {"en": 1, "es": 1}  # the other languages have few written posts, which are read twice
 _NOT_POSTS = ("snips", "mit-movie", "multiconer2-en", "multiconer1-es")
 
 
@@ -76,7 +77,7 @@ class Lessons:
         sources = self.sources
 
         def written_samples(part: float, swap: float) -> list[Sample]:
-            groups = [group for group in sources.groups for _ in range(_REPEATS.get(group.language, 2))]
+            groups = [group for group in sources.groups for _ in range(_readings(group))]
             return sources.written_samples([group for group in groups if rng.random() < part], rng, swap)
 
         gold = sources.corpus_samples(mix, rng) + written_samples(written, 0)
@@ -104,6 +105,11 @@ class Lessons:
         return replace(
             sample, soft=taught.soft * 0.6, hints=taught.hints, teacher=taught.teacher, weight=0.6 * sample.weight
         )
+
+
+def _readings(group: Group) -> int:
+    """Most languages have few written posts, and groups of no kind have other names in every post."""
+    return 1 if group.language in ("en", "es") and group.kind != ANY_NAME else 2
 
 
 def _holds_name(sample: Sample) -> bool:

@@ -81,7 +81,7 @@ def _real_stream_shifts(model: NeuralModel, sources: Sources) -> Floats:
 
     A teacher learns from posts that are half true mentions, and real streams hold far fewer.
     """
-    judged = read_judged(sources.real_posts, "dev")
+    judged = read_judged(sources.real_posts, "dev").values()
     logits = model.run([Query(tokens, [hit for hit, _ in hits]) for tokens, hits in judged], tag=False).logits
     is_work, is_true = np.array([(hit.kind in WORK_KINDS, true) for _, hits in judged for hit, true in hits]).T
     steps = np.arange(-4, 2, 0.1, dtype=np.float32)

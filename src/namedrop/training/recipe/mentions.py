@@ -73,10 +73,14 @@ class Sources:
 
     @cached_property
     def names(self) -> dict[str, list[str]]:
-        """By kind, names to swap in: half from the public catalogs, and half ordinary words."""
+        """By kind, names to swap in: half from the public catalogs, and half ordinary words.
+
+        The kinds with no public catalog take the written posts' names.
+        """
         rng = random.Random(0)
         plain = [group.name for group in self.groups if group.language == "en" and len(group.name) < 16]
-        names = {}
+        written = self._native_names["en"]
+        names = {kind: written[kind] for kind in ("person", "place", "team", "ORGANIZATION")}
         for kind in (*PUBLIC_KINDS, "album"):
             public = [
                 entry.name for entry in self.catalogs["song" if kind == "album" else kind] if len(entry.name) < 45
@@ -97,7 +101,7 @@ class Sources:
         posts: dict[str, list[Example]] = {}
         for group in self.groups:
             posts.setdefault(group.language, []).extend(group.posts)
-        return {language: native_names(own, rng) for language, own in posts.items() if language != "en"}
+        return {language: native_names(own, rng) for language, own in posts.items()}
 
     def hits(self, texts: Sequence[str], rng: random.Random, most: int = _HITS_PER_POST) -> list[list[Candidate]]:
         """A few of each post's catalog hits. Some take another kind, for the kinds with no public list."""
@@ -141,7 +145,7 @@ class Sources:
             Sample(
                 tokens.words, verdicts=[verdict(tokens, candidate, float(is_true), 1.5) for candidate, is_true in hits]
             )
-            for tokens, hits in read_judged(self.real_posts, "train")
+            for tokens, hits in read_judged(self.real_posts, "train").values()
         ]
 
     def written_samples(self, groups: Sequence[Group], rng: random.Random, swap: float) -> list[Sample]:
