@@ -80,6 +80,11 @@ def _as_number(value: Any, kind: type, field_name: str) -> Any:
         raise NamedropError(f"an entry's {field_name} is {value!r}: pass a number or None") from error
 
 
+def has_own_id(entry: Entry) -> bool:
+    """Whether its id was given, and not made from its name, type and year."""
+    return entry.id != replace(entry, id="").id
+
+
 def pack_entry(entry: Entry) -> bytes:
     """A JSON array of the fields, in order."""
     try:
@@ -129,12 +134,18 @@ def _agree(values: list[set[object]]) -> bool:
 
 
 def _as_one(rows: list[Entry]) -> Entry:
-    first = min(rows, key=pack_entry)
+    rows = sorted(rows, key=pack_entry)
+    first = rows[0]
+    meta: dict[str, Any] = {}
+    for row in rows:
+        meta |= {column: cell for column, cell in row.meta.items() if column not in meta}
     return replace(
         first,
+        type=next((row.type for row in rows if row.type != ANY_NAME), ANY_NAME),
         aliases=tuple(sorted({name for row in rows for name in (row.name, *row.aliases)} - {first.name})),
         year=min((row.year for row in rows if row.year is not None), default=None),
         popularity=max((row.popularity for row in rows if row.popularity is not None), default=None),
         require=tuple(sorted({words for row in rows for words in row.require})),
         exclude=tuple(sorted({words for row in rows for words in row.exclude})),
+        meta=meta,
     )

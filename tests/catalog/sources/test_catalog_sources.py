@@ -233,3 +233,18 @@ def test_yes_and_no_are_not_required_words():
 def test_rounded_ids_merge_nothing():
     catalog = Catalog(read("sku,name\n5.01E+12,Fanta\n5.01E+12,Sprite\n"))
     assert [(entry.name, entry.meta["sku"]) for entry in catalog] == [("Fanta", "5.01E+12"), ("Sprite", "5.01E+12")]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_rows_with_one_id_keep_the_kind_and_columns_that_any_states(step):
+    rows = ["1,Halo,,Columbia,", "1,Halo,song,,Ana"][::step]
+    assert list(Catalog(read("id,name,type,publisher,writer\n" + "\n".join(rows)))) == [
+        Entry("Halo", "1", "song", meta={"publisher": "Columbia", "writer": "Ana"})
+    ]
+
+
+@pytest.mark.parametrize(
+    "content", ["titleType\tprimaryTitle\ttconst\nmovie\tHeat\n", "ordering\ttitle\ttitleId\n1\tHeat\n"]
+)
+def test_an_imdb_row_that_ends_before_its_id(content):
+    assert names(content, "a.tsv") == ["Heat"]

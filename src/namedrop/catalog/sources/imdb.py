@@ -47,14 +47,14 @@ class Imdb:
         if title_type in _LEFT_OUT if self._title_types is None else title_type not in self._title_types:
             return None
         name, original = _title(row, "primaryTitle"), str(row.get("originalTitle") or _NULL).strip()
-        year, genres = str(row.get("startYear")), row.get("genres")
+        title_id, year, genres = row.get("tconst", ""), str(row.get("startYear")), row.get("genres")
         entry = new_entry(
             name,
-            row["tconst"],
+            title_id,
             _KINDS.get(title_type, title_type),
             () if original in (name, _NULL, "") else (original,),
             int(year) if year.isdecimal() else None,
-            self._votes.get(row["tconst"]),
+            self._votes.get(title_id),
             (),
             (),
             {"genres": genres} if genres and genres != _NULL else {},
@@ -65,12 +65,12 @@ class Imdb:
 
     def _from_akas(self, row: dict[str, Any]) -> Entry | None:
         """One more name for a title. Rows that share an id become one entry."""
-        name = _title(row, "title")
+        name, title_id = _title(row, "title"), row.get("titleId", "")
         if len(name) > MAX_NAME_LENGTH:  # a few are whole paragraphs, which no post quotes
             return None
         if self._titles is None:
-            return new_entry(name, row["titleId"], self._kind)
-        entry = self._titles.get(row["titleId"])
+            return new_entry(name, title_id, self._kind)
+        entry = self._titles.get(title_id)
         return None if entry is None or name == entry.name else replace(entry, aliases=(name,))
 
 
