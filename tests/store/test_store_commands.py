@@ -169,3 +169,23 @@ def test_rows_with_no_name_are_passed_over(load, caplog):
     Path("gaps.csv").write_text("id,title\n1,Dune\n2,I, Tonya\n")
     with pytest.raises(NamedropError, match="line 3"):
         load([Path("gaps.csv")], None)
+
+
+def test_a_name_given_beside_a_list_keeps_what_the_list_says():
+    Path("more.csv").write_text("name,aliases\nHeat,Fuego\n")
+    catalog("add", "new.ndc", "more.csv", "Heat")
+    assert list(Catalog.load("new.ndc")) == [Entry("Heat", aliases=("Fuego",))]
+
+
+def test_an_export_keeps_columns_that_are_named_like_fields():
+    Catalog([entry := Entry("Heat", meta={"id": "5.01E+12", "year": "TBA", "votes": "7"})]).save("odd.ndc")
+    Path("odd.jsonl").write_bytes(catalog("search", "odd.ndc", "--json").stdout_bytes)
+    assert list(Catalog.load("odd.jsonl")) == [entry]
+
+
+def test_removing_an_entry_never_takes_one_that_is_named_like_its_id():
+    films = stored()
+    [removed] = films.remove(films.get("300"))
+    with pytest.raises(NamedropError, match="no entry"):
+        films.remove(removed)
+    assert films.get("f-7").name == "300"

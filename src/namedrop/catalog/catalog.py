@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from namedrop.catalog.entry import Entry, merge_by_id
+from namedrop.catalog.entry import Entry, has_own_id, merge_by_id
 from namedrop.catalog.index import Index
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.matcher import Matcher
@@ -76,8 +76,7 @@ class Catalog:
 
     def get(self, entry_id: str) -> Entry | None:
         matcher = self._matcher
-        row = _row_of(matcher, entry_id)
-        return None if row is None else matcher.entry(row)
+        return next(map(matcher.entry, matcher.rows_of([entry_id])), None)
 
     def add(self, *entries: str | Entry, type: str = ANY_NAME) -> list[Entry]:
         """Add names or entries, each in place of any entry with its id. Returns the entries."""
@@ -106,7 +105,9 @@ class Catalog:
             rows: set[int] = set()
             for entry in entries:
                 key = entry.id if isinstance(entry, Entry) else entry
-                found = [row] if (row := _row_of(matcher, key)) is not None else matcher.rows_named(key)
+                found = matcher.rows_of([key])
+                if not found and not isinstance(entry, Entry):  # an entry's id may be another's name, as 300 is
+                    found = matcher.rows_named(key)
                 if not found:
                     raise NamedropError(f"the catalog has no entry with the id or name {key!r}: check its spelling")
                 rows.update(found)
@@ -119,8 +120,7 @@ def _as_entries(entries: Iterable[str | Entry], kind: str) -> Iterator[Entry]:
         if not isinstance(entry, Entry):
             yield Entry(entry, type=kind)
         elif entry.type == ANY_NAME != kind:
-            has_own_id = entry.id != replace(entry, id="").id
-            yield replace(entry, type=kind, id=entry.id if has_own_id else "")
+            yield replace(entry, type=kind, id=entry.id if has_own_id(entry) else "")
         else:
             yield entry
 
@@ -136,10 +136,6 @@ def _drained(entries: dict[str, Entry]) -> Iterator[Entry]:
 def _entries_from(matcher: Matcher, first_index: int, removed: frozenset[int]) -> Iterator[Entry]:
     for index, first_row in zip(matcher.indexes[first_index:], matcher.first_rows[first_index:], strict=False):
         yield from (index.entry(row) for row in range(len(index)) if first_row + row not in removed)
-
-
-def _row_of(matcher: Matcher, entry_id: str) -> int | None:
-    return next(iter(matcher.rows_of([entry_id])), None)
 
 
 _live: "weakref.WeakSet[Catalog]" = weakref.WeakSet()

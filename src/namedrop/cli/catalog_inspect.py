@@ -83,7 +83,8 @@ def _record(entry: "Entry") -> dict[str, Any]:
     """A row that `catalog add` reads back as the same entry."""
     stated = {field.name: getattr(entry, field.name) for field in fields(entry) if field.name != "meta"}
     record = {name: value for name, value in stated.items() if value not in (None, ())}
-    return record | {name: value for name, value in entry.meta.items() if name not in stated}
+    # Beside the fields, a column such as `votes` or `year` would be read back as one of them.
+    return record | {"meta": dict(entry.meta)} if entry.meta else record
 
 
 def _show(rows: Sequence[Sequence[object]]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from namedrop.catalog.catalog import Catalog
-from namedrop.catalog.entry import Entry
+from namedrop.catalog.entry import Entry, has_own_id
 from namedrop.catalog.index import find_texts
 from namedrop.catalog.matcher import Matcher
 from namedrop.catalog.store.merge import could_share_kind, is_same_thing, updated
@@ -34,7 +34,7 @@ def merge_into(
     for new in entries:
         old = by_id.get(new.id) or (_namesake(matcher, new) if new.name in known_names else None)
         if old is None:
-            after[new.id] = new
+            after[new.id] = updated(after[new.id], new) if new.id in after else new
             continue
         if not overwrite and not is_same_thing(old, new):
             raise NamedropError(
@@ -74,7 +74,7 @@ def _known_names(matcher: Matcher, names: Sequence[str]) -> set[str]:
 
 
 def _namesake(matcher: Matcher, new: Entry) -> Entry | None:
-    if new.id != replace(new, id="").id:
+    if has_own_id(new):
         return None
     found = [
         old
