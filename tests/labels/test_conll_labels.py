@@ -38,6 +38,8 @@ VARIANTS = {
     "sentiment last": laid_out("{word}\t{tag}\t0110\tB-positive"),
     "tag first": laid_out("{tag}\t{word}"),
     "image ids": laid_out("{word}\t{tag}", "IMGID:17\n"),
+    "comments that end like tags": laid_out("{word} {tag}", "# sentence 0\n"),
+    "bare with comments": laid_out("{word}\t{tag}", "# my comment\n").replace("B-", "").replace("I-", ""),
     "tab between posts": CLEAN.replace("\n\n", "\n\t\n\n"),
     "bilou": CLEAN.replace("I-PER", "L-PER").replace("B-LOC", "U-LOC"),
     "bioes": CLEAN.replace("I-PER", "E-PER").replace("B-LOC", "S-LOC"),

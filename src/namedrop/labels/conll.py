@@ -27,6 +27,8 @@ Row = tuple[int, list[str]]
 class Layout(NamedTuple):
     token: int
     tag: int
+    width: int
+    """The usual number of columns."""
     bare: bool
     """Whether tags are types alone, with no B- or I-."""
     marks_starts: bool
@@ -79,6 +81,7 @@ def find_layout(posts: Sequence[list[Row]]) -> Layout:
     return Layout(
         token,
         -1 if tag == width - 1 else tag,
+        width,
         bare=tags.count(None) > len(tags) - tags.count(None) - tags.count("O"),
         marks_starts=any(tag.startswith("B") for tag in opening),
         separator="" if by_character else " ",
@@ -104,6 +107,8 @@ def conll_draft(rows: list[Row], layout: Layout, repairs: Repairs) -> Draft | No
     tokens: list[str] = []
     tags: list[str] = []
     for number, cells in rows:
+        if not tokens and cells[0] == "#" and 2 < len(cells) != layout.width:
+            continue  # a comment, even if it ends like a tag, as "# sentence 0" does
         written = cells[layout.tag] if len(cells) > max(layout.tag, layout.token, 1) else None
         tag = written and (("O" if written in _OUTSIDE else f"I-{written}") if layout.bare else _standard(written))
         if not tokens and not tag and (cells[0].startswith("#") or re.fullmatch(r"[A-Z]+:\S+", " ".join(cells))):
