@@ -96,6 +96,13 @@ def test_a_catalog_is_scored_with_the_shipped_model(tmp_path):
     assert "add --catalog" in run(gold).stderr
 
 
+def test_saved_mentions_are_scored_against_spans(tmp_path):
+    gold = write_records(tmp_path / "gold", TEXT, (0, 3, "PER"), (12, 16, "movie"))
+    found = write_records(tmp_path / "found", TEXT, (12, 16, "film", "full"), (29, 33, "film", "full"))
+    scores = json.loads(run(gold, "--predictions", found, "--json").stdout)
+    assert (scores["precision"], scores["recall"]) == (0.5, 1)
+
+
 def test_faults_get_one_line(tmp_path):
     gold, other = write_records(tmp_path / "gold", TEXT, (0, 3, "PER")), write_records(tmp_path / "other", "else")
     for arguments, status, message in [

@@ -38,7 +38,7 @@ def evaluate_saved(examples: Sequence[Example], predicted: Sequence[Example], **
     for gold, other in zip(examples, predicted, strict=True):
         if gold.text != other.text:
             raise NamedropError(f"the text at {other.origin} is not that at {gold.origin}: give the same posts in both")
-    if _only_judgements(examples):
+    if _only_judgements(examples) or _only_judgements(predicted):
         mentions = [[Span(*each[:3]) for each in other.judgements if each.accepted] for other in predicted]
         kinds = {each.kind for example in (*examples, *predicted) for each in example.judgements}
         return score_mentions(examples, mentions, kinds, **rules)
