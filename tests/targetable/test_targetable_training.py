@@ -104,6 +104,8 @@ def test_model_4_trains_and_runs(tmp_path):
         (Example("the heat wave", (Span(4, 13, "film"),)), [False]),
         (Example("the heat"), [False]),
         (Example("the heat", complete=False), []),
+        (Example("the heat", complete=False, rejected=(Span(4, 8, "movie"),)), [False]),
+        (Example("the heat", complete=False, rejected=(Span(4, 8, "ORG"),)), []),
         (Example("see #heat", unlabelled=((4, 9),)), []),
         (Example("heat or cars", judgements=(Judgement(0, 4, "film", True),), complete=False), [True]),
         (Example("heat or cars", judgements=(Judgement(8, 12, "name", False),), complete=False), [False]),

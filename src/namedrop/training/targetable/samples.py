@@ -53,5 +53,7 @@ def _verdict(example: Example, candidate: Candidate) -> bool | None:
     labels = [span.type for span in example.spans if is_here(span.start, span.end)]
     if labels:
         return any(can_mean(label, candidate.kind) for label in labels)
+    if any(is_here(span.start, span.end) and can_mean(span.type, candidate.kind) for span in example.rejected):
+        return False
     is_masked = any(start < candidate.end and candidate.start < end for start, end in example.unlabelled)
     return False if example.complete and not is_masked else None
