@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import sqlite3
+import ssl
 import subprocess
 import sys
 import threading
@@ -268,8 +269,22 @@ def test_two_watches_cannot_share_an_output(service):
         assert "another watch" in watch(service, status=1).stderr
 
 
+def test_a_refused_certificate_is_named_and_waited_out(service, monkeypatch):
+    connect = jetstream.connect
+
+    def refuse_once(*_, **__):
+        monkeypatch.setattr(jetstream, "connect", connect)
+        raise ssl.SSLCertVerificationError(1, "certificate verify failed")
+
+    monkeypatch.setattr(jetstream, "connect", refuse_once)
+    service.events = [post(0)]
+    assert "certificate verify failed" in watch(service).stderr
+    assert written() == ["post 0"]
+
+
 def test_a_refusal_that_waiting_cannot_mend_ends_it(service):
     service.refusals = [404]
     assert "HTTP 404" in watch(service, status=1).stderr
-    service.url = service.url.replace("ws:", "ftp:")
-    assert "not a WebSocket address" in watch(service, status=1).stderr
+    for url in (service.url.replace("ws:", "ftp:"), "ws://127.0.0.1:port"):
+        service.url = url
+        assert "not a WebSocket address" in watch(service, status=1).stderr

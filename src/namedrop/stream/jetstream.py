@@ -48,9 +48,10 @@ def follow(url: str, cursor: int | None, stop: threading.Event) -> Generator[Bat
                             batch.insert(0, Gap(awaited, times[0]))
                         awaited, cursor = None, max(cursor or 0, *times)
                     yield batch
-        except (InvalidURI, ValueError) as error:
-            raise NamedropError(f"{url!r} is not a WebSocket address: pass one that starts with wss://") from error
-        except (OSError, WebSocketException) as error:
+        except (OSError, WebSocketException, ValueError) as error:
+            # A refused certificate is an OSError and a ValueError, and can pass, as on a network with a login page.
+            if isinstance(error, InvalidURI | ValueError) and not isinstance(error, OSError):
+                raise NamedropError(f"{url!r} is not a WebSocket address: pass one that starts with wss://") from error
             if cursor != resumed_from:
                 pause = FIRST_PAUSE
             wait = max(_wait_asked(url, error), pause * random.uniform(0.5, 1))
