@@ -53,6 +53,7 @@ def queue_up(pool, client, *batches):
         deadline = time.monotonic() + 30
         while metric(client, "namedrop_queued_posts") < queued:
             assert time.monotonic() < deadline
+            time.sleep(0.01)  # or asking would starve the request that is awaited
     return answers
 
 
@@ -162,6 +163,7 @@ def test_a_bad_request_gets_one_line(serve):
         ("/tag?threshold=nan", b'{"text": "a"}', 422, "query.threshold"),
         ("/tag/batch", b'{"posts": ["a", null]}', 422, "body.posts.1"),
         ("/catalog", b'{"entries": [" "]}', 422, "entries.0.name"),
+        ("/catalog", b'{"entries": ["\\u001f"]}', 422, "not empty"),
         ("/catalog", b'{"entries": [{"name": "a", "meta": {"n": NaN}, "yaer": 1}]}', 422, "yaer"),
     ]:
         answer = client.post(path, content=body, headers=JSON)

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
 from namedrop.catalog.store.lookup import look_up
+from namedrop.errors import NamedropError
 from namedrop.server.routes.bodies import json_response, new_router
 from namedrop.server.served_catalog import RefusedChange, ServedCatalog
 
@@ -93,10 +94,13 @@ def catalog_routes(served: ServedCatalog) -> APIRouter:
 
     @router.post("/catalog", response_model=Added, summary="Add or update entries, all or none")
     def add_entries(additions: Additions) -> Response:
-        entries = [
-            Entry(**dict[str, Any](entry, id=entry.id or "", type=entry.type or served.kind or ""))
-            for entry in additions.entries
-        ]
+        try:
+            entries = [
+                Entry(**dict[str, Any](entry, id=entry.id or "", type=entry.type or served.kind or ""))
+                for entry in additions.entries
+            ]
+        except NamedropError as error:
+            raise HTTPException(422, str(error)) from error
         try:
             changes = served.add(entries, overwrite=additions.replace)
         except RefusedChange as error:
