@@ -92,10 +92,10 @@ def test_search_types_sorting_and_download(month, record, show, run):
     assert page.text_content("#shown") == "No name matches."
 
 
-def test_empty_results_and_a_narrow_screen(month, show):
+def test_empty_results_and_a_narrow_screen(month, show, page):
     assert show([]).text_content("#shown") == "The results hold no mention."
-    page = show(month)
     page.set_viewport_size({"width": 375, "height": 700})
+    show(month)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 

@@ -23,6 +23,7 @@ def serve(tmp_path, monkeypatch):
             review = results and stack.enter_context(open_review(results, tmp_path / "labels.jsonl"))
             recognizers = recognizers or [Recognizer(), Recognizer()]
             server = new_server(create_app(recognizers, ServedCatalog(catalogs, kind), review=review, **options))
+            server.config.timeout_keep_alive = 600  # or it can close a connection just as a slow test uses it again
             listener = stack.enter_context(listen("127.0.0.1", 0, None))
             client = httpx.Client(base_url=url_of(listener), timeout=60, trust_env=False, verify=False)
             thread = threading.Thread(target=server.run, args=([listener],))

@@ -1,5 +1,7 @@
 """The page in real Chromium."""
 
+import re
+
 import pytest
 
 from namedrop.labels.example import Judgement
@@ -60,7 +62,8 @@ def test_try_adds_a_name_and_says_why_one_was_rejected(page, serve):
 
     page.fill("#posts", "the interstellar medium is mostly gas and dust")
     page.fill("#threshold", "1")
-    expect(page.locator(".reasons")).to_contain_text("is under the threshold of 1.00")
+    # Until the answer comes there are two posts, and `expect` does not retry a locator that fits several elements.
+    expect(page.locator("#results .reasons", has_text="is under the threshold of 1.00")).to_be_visible()
     expect(page.locator("mark.missed")).to_have_text("interstellar")
 
 
@@ -144,6 +147,7 @@ def test_the_api_docs_need_no_other_site(page, serve):
     client = serve()
     asked = visit(page, client, "docs")
     page.get_by_text("Every entity in a post", exact=True).click()
+    expect(page.locator(".opblock-body textarea")).to_have_value(re.compile("Madrid"))  # the example comes late
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"entities"')
     assert all(url.startswith((str(client.base_url), "data:")) for url in asked)

@@ -101,7 +101,7 @@ def test_an_edited_list_keeps_the_changes(films):
     served = ServedCatalog([films], "film")
     served.add([Entry("Wicked")], overwrite=False)
     served.remove(["f3", "f4"], [])
-    films.write_text(films.read_text().replace("f2,Frozen", "f5,Barbie"))
+    films.write_text(films.read_text().replace("f2,Frozen", "f50,Barbie"))  # a new size, as file times are coarse
     served.follow_lists()
     assert sorted(entry.name for entry in served.current) == ["Barbie", "Interstellar", "Wicked"]
 
