@@ -52,12 +52,18 @@ def results_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
+def _file(output: Path | None) -> Path | None:
+    """None for standard output."""
+    return None if str(output) == "-" else output
+
+
 def check_output(output: Path | None, inputs: Iterable[str | Path], suffixes: Sequence[str]) -> None:
     """Before the work, not after it."""
     from namedrop.tables.sources import list_files
 
-    refuse_overwrite("-" if output is None or str(output) == "-" else output, list_files(inputs))  # type: ignore[arg-type]
-    if output is None or str(output) == "-":
+    output = _file(output)
+    refuse_overwrite(output or "-", list_files(inputs))  # type: ignore[arg-type]
+    if output is None:
         return
     if output.suffix.lower() not in suffixes or output.is_dir():
         raise NamedropError(f"cannot write {output}: name a file that ends in {' or '.join(suffixes)}")
@@ -67,7 +73,7 @@ def check_output(output: Path | None, inputs: Iterable[str | Path], suffixes: Se
 
 @contextmanager
 def writing(output: Path | None) -> Iterator[BinaryIO]:
-    if output is None or str(output) == "-":
+    if (output := _file(output)) is None:
         yield sys.stdout.buffer
         sys.stdout.flush()
     else:
@@ -80,7 +86,7 @@ def setting_aside(output: Path | None) -> Iterator["OnBad"]:
     """Yields what saves unreadable records. If there are any, the command says so and ends with status 3."""
     from namedrop.run.unreadable import UnreadableFile
 
-    beside = output.with_name(f"{output.name}.unreadable.jsonl") if output and str(output) != "-" else None
+    beside = output.with_name(f"{output.name}.unreadable.jsonl") if output and _file(output) else None
     with closing(UnreadableFile(beside)) as unreadable:
         yield unreadable.save
     if unreadable.count:
@@ -95,7 +101,7 @@ def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequenc
     delimiter = "\t" if output and output.suffix.lower() == ".tsv" else ","
     lines = chain([header], rows)
     with writing(output) as file:
-        file.write("\ufeff".encode() if output and str(output) != "-" else b"")
+        file.write("\ufeff".encode() if _file(output) else b"")
         while block := delimited_rows(islice(lines, 10_000), delimiter):
             file.write(block)
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from namedrop.catalog.catalog import Catalog
-from namedrop.catalog.entry import Entry
+from namedrop.catalog.entry import Entry, has_own_id
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.store import editing
 from namedrop.catalog.store.changes import Changes, merge_into, remove_from
@@ -128,7 +128,7 @@ def _discard(saved: Catalog, entries: Sequence[Entry]) -> None:
     ids = []
     for entry in entries:
         ids.append(entry.id)
-        if entry.id == replace(entry, id="").id and not saved.get(entry.id):
+        if not has_own_id(entry) and not saved.get(entry.id):
             ids.append(replace(entry, type=ANY_NAME, id="").id)
     if known := [entry_id for entry_id in ids if saved.get(entry_id)]:
         saved.remove(*known)
