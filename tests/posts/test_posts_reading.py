@@ -42,12 +42,13 @@ def test_chosen_columns():
     [
         ("id,body,message\n1,a,b\n", {}, "could be in 'body' or 'message': pass --text-column with one of 'id', "),
         ("a,b\n1,2\n", {}, "no column has a usual name for text: pass --text-column with one of 'a', 'b'"),
+        (",\na,b\n1,2\n", {}, "pass --text-column with one of 'a', 'b'"),
         ('{"a": "x"}\n' * 50, {}, "no column has a usual name"),
         ('[{"a": "x"}]', {}, "no column has a usual name"),
         ("id,text\n1,a\n", {"date_column": "when"}, "no column 'when': pass --date-column"),
         ("hello\nthere\n", {"text_column": "words"}, "no header with the column 'words'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_unclear_columns(content, options, message):
     with pytest.raises(NamedropError, match=message):
@@ -156,12 +157,24 @@ def test_results_read_back(tmp_path, suffix):
     assert list(read_posts(path)) == posts
 
 
+@pytest.mark.parametrize("edit", [{"repost": "yes"}, {"meta": "note"}])
+def test_a_result_edited_to_a_wrong_type_is_set_aside(edit):
+    record = {"text": "a", "entities": [], "repost": False, "meta": {}}
+    texts, [bad] = sifted(f"{json.dumps(record)}\n{json.dumps(record | edit)}\n", "a.jsonl")
+    assert (texts, bad.line) == (["a"], 2)
+
+
 def test_dedupe():
     rows = ["Saw Heat https://t.co/a,", "saw  heat https://t.co/b,", "RT @ana: new,", "shared,true", "https://t.co/c,",
             "https://t.co/d,false"]  # fmt: skip
     posts = read("text,is_retweet\n" + "\n".join(rows), dedupe=True, counts=(counts := ReadCounts()))
     assert [post.id for post in posts] == ["1", "5", "6"]
     assert counts.repeats == 3
+
+
+def test_a_repost_cell_that_is_no_truth_value_is_kept():
+    posts = read("text,repost\na,Yes\nb,\nc,12\n")
+    assert [(post.repost, post.meta) for post in posts] == [(True, None), (None, None), (None, {"repost": "12"})]
 
 
 def test_languages():

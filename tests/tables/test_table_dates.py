@@ -1,3 +1,4 @@
+import io
 from datetime import UTC, date, datetime
 
 import pytest
@@ -63,6 +64,14 @@ def test_an_ambiguous_date_is_never_guessed(tmp_path):
     with pytest.raises(NamedropError, match=r"line 3: the date '01/02/2024' .* --date-order"):
         days(tmp_path, "02/02/2024", "01/02/2024")
     assert days(tmp_path, "01/02/2024", date_order="dmy") == ["02-01"]
+
+
+@pytest.mark.parametrize(
+    "dates", [("25-3-2024", "1-2-2024"), ("21:10 25/03/2024", "21:10 01/02/2024"), ("Mon 25/03/24", "Thu 01/02/24")]
+)
+def test_an_earlier_date_of_any_spelling_settles_the_order_in_a_stream(dates):
+    stream = io.BytesIO(("date,text\n" + "".join(f"{date},hi\n" for date in dates)).encode())
+    assert [f"{post.created_at:%m-%d}" for post in read_posts(stream)] == ["03-25", "02-01"]
 
 
 def test_a_post_outlives_its_date(tmp_path, caplog):

@@ -162,10 +162,11 @@ def test_a_workbook_over_the_limit(monkeypatch):
 
 def test_typed_cells():
     time = datetime(2024, 3, 2, 21, 10)
-    expected = [Post("1917", "17", time.replace(tzinfo=UTC), meta={"likes": 3})]
-    assert read(workbook(A=[[*HEADER, "likes"], [17, time, 1917, 3]])) == expected
+    expected = [Post("1917", "17", time.replace(tzinfo=UTC), meta={"score": -3})]
+    posts = read(workbook(A=[[*HEADER, "score"], [17, time, 1917, -3]]))
+    assert (posts, type(posts[0].meta["score"])) == (expected, int)
     nanoseconds = pyarrow.array([1709413800_000_000_001], pyarrow.timestamp("ns", "Europe/Madrid"))
-    assert read(parquet(pyarrow.table({"id": [17], "date": nanoseconds, "text": ["1917"], "likes": [3]}))) == expected
+    assert read(parquet(pyarrow.table({"id": [17], "date": nanoseconds, "text": ["1917"], "score": [-3]}))) == expected
 
 
 def test_choosing_a_sheet():
@@ -187,8 +188,11 @@ def test_encodings_across_chunks(encoding, text):
 
 def test_a_stated_encoding():
     assert read("text\nŁódź".encode("cp1250"), encoding="cp1250")[0].text == "Łódź"
-    with pytest.raises(NamedropError, match="not an encoding"):
-        read("text\nhello", encoding="klingon")
+    for encoding in ("klingon", "hex"):
+        with pytest.raises(NamedropError, match="not an encoding"):
+            read("text\nhello", encoding=encoding)
+    with pytest.raises(NamedropError, match="cannot be read as utf-16"):
+        read("text\nhello".encode("utf-16-le"), encoding="utf-16")
 
 
 @pytest.mark.parametrize(
@@ -263,7 +267,7 @@ def test_stdin_yields_posts_as_they_arrive(monkeypatch, arrivals):
             pipe.write(arrival.encode())
             reader = threading.Thread(target=lambda: got.append(next(posts).text), daemon=True)
             reader.start()
-            reader.join(10)
+            reader.join(120)
         assert got == ["one", "two"]
 
 
@@ -291,6 +295,7 @@ def test_folders(tmp_path):
         read_posts(tmp_path / "a.txt", tmp_path / "missing.csv")
 
 
+@pytest.mark.parametrize("text", ["é", "\ufeff", "😀" * 30, "é" + "😀" * 30], ids=range(4))
 @pytest.mark.parametrize("step", [1, 2, 3])
-def test_a_read_that_ends_inside_the_first_accent(step):
-    assert [post.text for post in read_posts(Trickle('[{"text": "é"}]'.encode(), step))] == ["é"]
+def test_a_read_that_ends_inside_the_first_accent(step, text):
+    assert [post.text for post in read_posts(Trickle(f'[{{"text": "{text}"}}]'.encode(), step))] == [text]

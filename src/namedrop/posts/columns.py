@@ -126,7 +126,10 @@ class PostColumns:
         if self._author is not None:
             author = _label(record, self._author)
         if self._repost is not None:
-            repost = _TRUTH.get(cell_text(record.pop(self._repost, None)).strip().lower())
+            stated = cell_text(record.get(self._repost)).strip().lower()
+            repost = _TRUTH.get(stated)
+            if repost is not None or not stated:
+                record.pop(self._repost, None)
         elif self._is_twarc:
             repost = bool(record.get("referenced_tweets.retweeted.id"))
         return Post(text, post_id or str(position), created_at, lang, author, repost, record or None)

@@ -182,7 +182,7 @@ class PostFile:
             )
 
     def _parse_date(self, value: Any) -> datetime | None:
-        if self._order is None and type(value) is str and value[4:5] != "-":
+        if self._order is None and type(value) is str and not value[:4].isdigit():
             self._order = order_shown_by(value)
         try:
             return parse_time(value, self._order)

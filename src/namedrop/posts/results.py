@@ -7,7 +7,7 @@ from typing import Any
 from namedrop.posts.post import Post
 from namedrop.tables.columns import cell_text, id_text
 from namedrop.tables.dates import time_or_none
-from namedrop.tables.record import Record
+from namedrop.tables.record import Record, Unreadable
 
 MENTION_COLUMNS = frozenset("mention start end type score match alternatives entry_id entry_name".split())
 
@@ -33,6 +33,8 @@ def is_notice(record: dict[str, Any]) -> bool:
 
 def post_from_result(record: dict[str, Any]) -> Post:
     get = record.get
+    if not (isinstance(get("repost"), bool | None) and isinstance(get("meta"), dict | None)):
+        raise Unreadable("its repost or meta has a type that namedrop's results do not use")
     post_id, time = id_text(get("id")) or None, time_or_none(get("created_at"))
     return Post(record["text"], post_id, time, get("lang"), get("author"), get("repost"), get("meta"))
 

@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from namedrop.errors import NamedropError
-from namedrop.tables.columns import HEADER_SEARCH_ROWS, Vocabulary, cell_text, column_names, find_header, listed
+from namedrop.tables.columns import (
+    HEADER_SEARCH_ROWS,
+    Vocabulary,
+    cell_text,
+    column_names,
+    find_header,
+    is_whole,
+    listed,
+)
 from namedrop.tables.record import Record
 
 MAX_WORKBOOK_BYTES = 2_000_000_000
@@ -61,7 +69,7 @@ def _read_sheets(book: Any, titles: list[str], name: str, vocabulary: Vocabulary
         skipped = 0 if is_bare_list else index + 1
         for number, row in enumerate(islice(rows, skipped, None), skipped + 1):
             if any(cell_text(cell).strip() for cell in row):
-                values = [int(cell) if type(cell) is float and cell_text(cell).isdigit() else cell for cell in row]
+                values = [int(cell) if type(cell) is float and is_whole(cell) else cell for cell in row]
                 yield number, cell_text(row[0]) if is_bare_list else dict(zip(columns, values, strict=False)), None
 
 

@@ -100,9 +100,14 @@ def cell_text(value: Any) -> str:
         return value
     if value is None or value != value:
         return ""
-    if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+    if isinstance(value, float) and is_whole(value):
         return str(int(value))
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def is_whole(number: float) -> bool:
+    """Whether it is an integer, and small enough that no digit was lost."""
+    return number.is_integer() and abs(number) <= 2**53
 
 
 def is_rounded(written_id: str) -> bool:

@@ -19,7 +19,8 @@ _CLOCK = re.compile(
     r"(?:T|\b)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AaPp])\.?\s?[Mm]\b\.?)?"
     r"\s*(Z\b|[A-Z]{2,3}[TC]\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?(?:\s*\(.*\))?"
 )
-_YEAR_LAST = re.compile(r"\s*(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
+_YEAR_LAST = re.compile(r"\D*+(?:\d\d?:[\d:]++\D++)?(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
+"""A weekday or a time may come first."""
 
 
 class AmbiguousDate(ValueError):

@@ -36,23 +36,32 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None, *, translat
     newlines = io.IncrementalNewlineDecoder(None, translate=translate)
     if encoding is None:
         # Plain ASCII says nothing of the encoding, so the sample starts shortly before the first other byte.
-        for chunk in chunks:
+        for number, chunk in enumerate(chunks):
             if not chunk.isascii():
                 for _ in range(_READS_TO_END_A_WORD):  # half a letter would mislead the guess
                     if chunk[-1:].isascii():
                         break
                     chunk += next(chunks, b"")
                 encoding = _encoding_of(chunk[-len(chunk.lstrip(bytes(range(128)))) - _LEAD_IN :], name)
+                if number and encoding.lower() == "utf-8-sig":  # past the file's start, U+FEFF is text
+                    encoding = "utf-8"
                 chunks = chain([chunk], chunks)
                 break
             yield newlines.decode(chunk.decode("ascii"))
+    encoding = encoding or "ascii"
     try:
-        decoder = codecs.getincrementaldecoder(encoding or "ascii")("namedrop-damage")
-    except LookupError:
+        "".encode(encoding)  # refuses codecs that are not for text, such as hex
+    except (LookupError, UnicodeError):
         raise NamedropError(f"{encoding!r} is not an encoding: pass one such as utf-8 or cp1252") from None
-    for chunk in chunks:
-        yield newlines.decode(decoder.decode(chunk))
-    yield newlines.decode(decoder.decode(b"", final=True), final=True)
+    decoder = codecs.getincrementaldecoder(encoding)("namedrop-damage")
+    try:
+        for chunk in chunks:
+            yield newlines.decode(decoder.decode(chunk))
+        yield newlines.decode(decoder.decode(b"", final=True), final=True)
+    except UnicodeError as error:
+        raise NamedropError(
+            f"{name} cannot be read as {encoding} ({error}): pass another encoding, such as utf-8 or utf-16-le"
+        ) from error
 
 
 def with_plain_line_ends(text: str) -> str:

@@ -74,9 +74,10 @@ def _is_clear_header(rows: list[list[str]], index: int, has_main: bool, known: i
 def _unknown_header(splits: dict[str, list[list[str]]]) -> tuple[int, str] | None:
     """The first full row of a table whose names are all strange. A file with one value on most lines has none."""
     for mark, rows in splits.items():
-        widths = [len(row) for row in rows if any(row)]
+        filled = [index for index, row in enumerate(rows) if "".join(row).strip()]
+        widths = [len(rows[index]) for index in filled]
         if widths and (width := max(widths, key=widths.count)) > 1:
-            return next(index for index, row in enumerate(rows) if len(row) == width), mark
+            return filled[widths.index(width)], mark
     return None
 
 
