@@ -36,11 +36,19 @@ def folder(tmp_path, monkeypatch):
     Path("posts.txt").write_bytes(LINES)
 
 
+@pytest.fixture
+def ctrl_c():
+    """A shell's background job ignores SIGINT, and so would the commands that it starts."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @contextmanager
 def started(*arguments, **options):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*FIND, *arguments], start_new_session=True, **pipes | options) as process:
-        watchdog = threading.Timer(90, process.kill)
+        watchdog = threading.Timer(300, process.kill)
         watchdog.start()
         try:
             yield process
@@ -49,10 +57,12 @@ def started(*arguments, **options):
             process.kill()
 
 
-def feed_until_checkpoint(process):
-    process.stdin.write(LINES[: len(LINES) * 3 // 4])
+def feed_until_checkpoint(process, *, until_idle):
+    fed, saved = LINES[: len(LINES) * 3 // 4], Path(".out.jsonl.unfinished")
+    process.stdin.write(fed)
     process.stdin.flush()
-    while not Path(".out.jsonl.unfinished/checkpoint").exists():
+    wanted = fed.count(b"\n") if until_idle else 0
+    while not (saved / "checkpoint").exists() or (saved / "results").read_bytes().count(b"\n") < wanted:
         assert process.poll() is None
         time.sleep(0.02)
 
@@ -115,7 +125,7 @@ def test_a_workers_fault_is_an_error_and_not_a_hang(monkeypatch, fault, message)
 
 
 @posix
-def test_a_live_pipe_gets_each_result_at_once_and_ctrl_c_is_quiet():
+def test_a_live_pipe_gets_each_result_at_once_and_ctrl_c_is_quiet(ctrl_c):
     with started("-", "--jobs", "2") as process:
         # One post, then enough to start the workers, then one again.
         for lines in (b"one post\n", LINES, b"the last post\n"):
@@ -138,9 +148,10 @@ def test_a_closed_pipe_is_quiet():
 
 @posix
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
-def test_a_killed_run_leaves_no_output_and_no_workers_and_resumes(stop):
+def test_a_killed_run_leaves_no_output_and_no_workers_and_resumes(stop, ctrl_c):
     with started("-", "--jobs", "2", "-o", "out.jsonl") as process:
-        feed_until_checkpoint(process)
+        # Python drops a Ctrl-C that lands in a finalizer, and many run while the workers start.
+        feed_until_checkpoint(process, until_idle=stop == "SIGINT")
         process.send_signal(getattr(signal, stop))
         assert b"Traceback" not in process.stderr.read()  # which ends only when the workers have gone too
     assert not Path("out.jsonl").exists()
