@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 DEFAULT_FOLDER = Path(__file__).with_name("default")
 
-_ENGINES = ("neural", "nerit", "targetable")
+_ENGINES = ("neural", "cascade", "nerit", "targetable")
 _MEND = "copy or train it again or, if it came with namedrop, reinstall"
 
 

@@ -12,7 +12,9 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from namedrop.errors import NamedropError
 from namedrop.models.base import Prediction, Query
+from namedrop.models.folder import load_model
 from namedrop.models.neural.decode import Floats, calibrated, decode
 from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
 from namedrop.models.neural.priors import priors_of
@@ -187,3 +189,11 @@ def load_vocabulary(folder: Path) -> PieceVocabulary:
 
 def load(folder: Path, settings: dict[str, Any]) -> NeuralModel:
     return NeuralModel(folder / GRAPH_FILE, load_vocabulary(folder), settings["types"], Tuning(**settings["tuning"]))
+
+
+def load_neural(name: str | Path) -> NeuralModel:
+    """As `load_model`, for what only a network can do."""
+    model = load_model(name)
+    if not isinstance(model, NeuralModel):
+        raise NamedropError(f"{name} is not a neural model: adapt the default one, or use that model's own --engine")
+    return model

@@ -15,8 +15,8 @@ from namedrop.errors import NamedropError
 from namedrop.evaluation.scores import Tally
 from namedrop.labels.example import Example
 from namedrop.labels.names import closest_type
-from namedrop.models.folder import check_model_target, load_model, locate_model
-from namedrop.models.neural.model import NeuralModel, Tuning
+from namedrop.models.folder import check_model_target, locate_model
+from namedrop.models.neural.model import NeuralModel, Tuning, load_neural
 from namedrop.models.neural.vocabulary import PieceVocabulary
 from namedrop.text.span import PATTERN_TYPES, Span
 from namedrop.text.tokens import Tokens
@@ -59,9 +59,7 @@ def adapt(
     """Train, choose thresholds on the dev posts (by default a share of the examples), and write the model."""
     check_model_target(output)
     examples, dev = _split(examples, dev, seed)
-    old = load_model(model)
-    if not isinstance(old, NeuralModel):
-        raise NamedropError(f"{model} is not a neural model: adapt the default one, or use that model's own --engine")
+    old = load_neural(model)
     known = () if base else old.types
     examples, dev = _in_types(examples, known), _in_types(dev, known)
     labelled = sorted({span.type for example in examples for span in example.spans})

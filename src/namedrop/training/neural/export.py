@@ -65,10 +65,16 @@ def _channels(batches: Tensor) -> Channels:
 
 
 def save_model(
-    folder: Path, graph: bytes, network: Network, vocabulary: PieceVocabulary, types: Sequence[str], tuning: Tuning
+    folder: Path,
+    graph: bytes,
+    network: Network,
+    vocabulary: PieceVocabulary,
+    types: Sequence[str],
+    tuning: Tuning,
+    engine: str = "neural",
 ) -> None:
     settings = {"types": list(types), "shape": asdict(network.shape), "tuning": asdict(tuning)}
-    with writing_model(folder, "neural", settings) as partial:
+    with writing_model(folder, engine, settings) as partial:
         (partial / GRAPH_FILE).write_bytes(graph)
         vocabulary.tokenizer.save(str(partial / TOKENIZER_FILE), pretty=False)
         if isinstance(vocabulary, WordVocabulary):

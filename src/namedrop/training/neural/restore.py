@@ -6,7 +6,6 @@ import onnx
 import torch
 from onnx import numpy_helper
 
-from namedrop.errors import NamedropError
 from namedrop.models.folder import read_manifest
 from namedrop.models.neural.model import GRAPH_FILE
 from namedrop.training.neural.network import Network, Shape
@@ -16,8 +15,6 @@ from namedrop.training.neural.rounding import unpack_four_bit
 def restore(folder: Path) -> tuple[Network, bool]:
     """The network, and whether its piece table was stored in four bits."""
     manifest = read_manifest(folder)
-    if manifest["engine"] != "neural":
-        raise NamedropError(f"{folder} holds a {manifest['engine']} model: only a neural one can be adapted")
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(folder / GRAPH_FILE).graph.initializer}
     network = Network(Shape(**manifest["settings"]["shape"]))
     state = {}

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from namedrop.models.neural.model import NeuralModel, Tuning
+from namedrop.models.cascade.model import Cascade
+from namedrop.models.neural.model import NeuralModel, Tuning, load_neural
 from namedrop.models.neural.vocabulary import PieceVocabulary, spoken_form
 from namedrop.text.span import NAME_TYPES
 from namedrop.training.neural.export import quantize, save_model
@@ -71,15 +72,22 @@ def train_accurate(sources: Sources, work: Path, seed: int) -> None:
         return lessons.epoch(rng, mix=mix, share=0.08, written=0.4, swapped=0.05)
 
     fit(network, vocabulary, samples, Schedule(rate=8e-5, frozen_layers=1, seed=seed), work / "accurate.checkpoint")
-    _finish(work / "accurate", network, vocabulary, lessons.brief_epoch(seed), sources)
+    _finish(work / "accurate", network, vocabulary, lessons.brief_epoch(seed), sources, load_neural(work / "default"))
 
 
 def _finish(
-    folder: Path, network: Network, vocabulary: PieceVocabulary, samples: list[Sample], sources: Sources
+    folder: Path,
+    network: Network,
+    vocabulary: PieceVocabulary,
+    samples: list[Sample],
+    sources: Sources,
+    first: NeuralModel | None = None,
 ) -> None:
+    """Quantize, tune and write. With a `first` model, the network gives second opinions."""
     torch.save(network.state_dict(), folder.with_suffix(".float"))
     graph = quantize(network, vocabulary, samples, four_bit=not network.shape.lexicon_rows)
-    trial = Trial(NeuralModel(graph, vocabulary, NAME_TYPES, Tuning()), DevSets(sources))
+    parts = (graph, vocabulary, NAME_TYPES, Tuning())
+    trial = Trial(Cascade(first, *parts) if first else NeuralModel(*parts), DevSets(sources))
     tuning = trial.tune()
     print(f"{folder.name} on the dev splits: {trial.summary(tuning)}", file=sys.stderr)
-    save_model(folder, graph, network, vocabulary, NAME_TYPES, tuning)
+    save_model(folder, graph, network, vocabulary, NAME_TYPES, tuning, "cascade" if first else "neural")

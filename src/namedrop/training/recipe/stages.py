@@ -9,8 +9,7 @@ import numpy as np
 
 from namedrop.corpora.unlabelled import read_unlabelled
 from namedrop.files import atomic_file
-from namedrop.models.folder import load_model
-from namedrop.models.neural.model import NeuralModel
+from namedrop.models.neural.model import load_neural
 from namedrop.training.recipe.distil import GOLD_MIX, posts_to_label
 from namedrop.training.recipe.gold import training_examples
 from namedrop.training.recipe.labelling import SHIFTS_FILE, label_posts
@@ -37,14 +36,8 @@ def stages() -> Iterator[Stage]:
     yield Stage("accurate", "accurate", train_accurate)
 
 
-def _teacher(work: Path, name: str) -> NeuralModel:
-    model = load_model(work / name)
-    assert isinstance(model, NeuralModel)
-    return model
-
-
 def _label(name: str, sources: Sources, work: Path, _seed: int) -> None:
-    label_posts(_teacher(work, name), posts_to_label(sources, name), sources, work / f"{name}-labels")
+    label_posts(load_neural(work / name), posts_to_label(sources, name), sources, work / f"{name}-labels")
 
 
 def _build_lexicon(sources: Sources, work: Path, _seed: int) -> None:
@@ -56,6 +49,6 @@ def _build_lexicon(sources: Sources, work: Path, _seed: int) -> None:
             *(entry.name for entries in sources.catalogs.values() for entry in entries),
         ]
     )
-    vectors = word_vectors(words, *(_teacher(work, name) for name in TEACHERS))
+    vectors = word_vectors(words, *(load_neural(work / name) for name in TEACHERS))
     with atomic_file(work / "lexicon.npz") as path, path.open("wb") as file:
         np.savez(file, words=np.array("\n".join(words)), vectors=vectors)

@@ -1,0 +1,1 @@
+"""The accurate model: the default one, and a large network for what it doubts."""
