@@ -250,3 +250,12 @@ def test_two_runs_cannot_write_one_output(monkeypatch):
     monkeypatch.setattr(unfinished, "_LOCK_SECONDS", 0)
     with unfinished.unfinished(Path("out.jsonl"), {}, resume=False):
         assert_one_line(run(FIND, "-o", "out.jsonl"), "another run")
+
+
+@pytest.mark.parametrize("name", ["out.jsonl.gz", "out.conll.gz"])
+def test_no_posts_give_an_empty_archive(folder, name):
+    Path("posts.jsonl").write_text("")
+    assert run(f"{FIND} -o {name}").exit_code == 0
+    packed = Path(name).read_bytes()
+    assert (packed[:2], gzip.decompress(packed)) == (b"\x1f\x8b", b"")
+    assert not list(folder.glob(".*"))

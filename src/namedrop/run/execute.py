@@ -99,6 +99,12 @@ class _Run:
 
             if fault := self._work(write):
                 raise fault
+            self._end_if_empty(write)
+
+    def _end_if_empty(self, write: Callable[[Done], object]) -> None:
+        """An empty file is no gzip archive."""
+        if not self.tally.posts:
+            write(Done(self._job.render([]), Tally()))
 
     def into_file(self, path: Path, form: Format) -> None:
         from namedrop.run.unfinished import settings_of, unfinished
@@ -120,6 +126,8 @@ class _Run:
                 if fault:
                     self._keep_incomplete(output, form)
                     raise fault
+                if form.assemble is None:
+                    self._end_if_empty(output.write)
                 if note := output.publish(path, form.assemble):
                     say(note)
         except KeyboardInterrupt:
