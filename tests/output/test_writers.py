@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namedrop import Entity, Entry, NamedropError, Post, Result
+from namedrop import Entity, Entry, NamedropError, Post, Result, read_posts
 from namedrop.labels.bio import tag_runs
 from namedrop.output import excel, table
 from namedrop.output.cells import spreadsheet_safe
@@ -98,6 +98,14 @@ def test_columns_that_come_late_or_clash_are_kept_whatever_the_batches(tmp_path,
     assert list(rows[0])[len(COLUMNS) :] == ["likes", "meta_Score", "tags", "entry_genre"]
     assert [row["likes"] for row in rows] == [None, None, "x", "y"]
     assert (rows[2]["text"], rows[3]["meta_Score"], rows[3]["tags"]) == ('a,\n"b"', "own", '["p","q"]')
+
+
+@tables
+def test_users_columns_are_read_back_and_never_taken_for_ours(tmp_path, name):
+    own = {"Full Text": "other", "id_str": "9"}
+    post = Post("saw #dunepart2 &amp; more", "1", meta=own | {"entry_genre": "mine", "entry_fee": "5"})
+    [back] = read_posts(write(tmp_path, name, [Result(post, SEEN.entities[:1])]))
+    assert back == post._replace(meta=own | {"meta_entry_genre": "mine", "meta_entry_fee": "5"})
 
 
 @tables

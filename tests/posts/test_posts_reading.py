@@ -208,3 +208,54 @@ def test_rounded_ids_give_way_to_positions(caplog):
         ("1", {"id": "1.76401E+18"}), ("2", {"id": "1,76401E+18"}), ("12e34", None),
     ]  # fmt: skip
     assert caplog.text.count("rounded") == 1
+
+
+@pytest.mark.parametrize("role", ["id", "date", "lang", "author"])
+@pytest.mark.parametrize("path", ["own", "in.own"])
+def test_a_record_that_lacks_a_named_field_is_read_without_it(role, path):
+    full = {"text": "b", "own": "2024-03-25", "in": {"own": "2024-03-25"}}
+    content = "\n".join(map(json.dumps, [{"text": "a"}, full, {"text": "c", "user": "x", "id": 9}]))
+    first, second, third = read(content, "a.jsonl", **{f"{role}_column": path})
+    field = "created_at" if role == "date" else role
+    assert first == Post("a", "1")
+    assert str(getattr(second, field)).startswith("2024-03-25")
+    assert getattr(third, field) == ("3" if role == "id" else None)
+
+
+@pytest.mark.parametrize("count", [1, 1500])
+def test_a_named_field_that_no_record_has_is_an_error_before_any_post(count):
+    with pytest.raises(NamedropError, match="no column 'wehn': pass --date-column with one of 'text', 'when'"):
+        next(read_posts(io.BytesIO(b'{"text": "a", "when": 1}\n' * count), date_column="wehn"))
+
+
+def test_posts_before_a_cut_come_out_while_a_named_field_is_awaited():
+    posts = read_posts(io.BytesIO(b'[{"text": "a"}, {"text": "b'), date_column="when")
+    assert next(posts).text == "a"
+    with pytest.raises(NamedropError, match="cut short"):
+        next(posts)
+
+
+def test_an_answer_with_a_message_of_its_own_is_opened_to_the_named_fields():
+    content = '{"message": "ok", "data": [{"message": "hi", "ref": 7}]}'
+    assert read(content, "a.json", text_column="message", id_column="ref") == [Post("hi", "7")]
+
+
+def test_a_later_date_settles_the_order_of_a_nested_field(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(
+        "\n".join(json.dumps({"text": "a", "at": {"day": day}}) for day in ("01/02/2024", "25/02/2024"))
+    )
+    assert [post.created_at.month for post in read_posts(path, date_column="at.day")] == [2, 2]
+
+
+@pytest.mark.parametrize("kind", ["$oid", "$numberLong"])
+def test_mongodbs_ids(kind):
+    assert read(json.dumps({"_id": {kind: "65"}, "text": "a"}), "a.json") == [Post("a", "65")]
+
+
+def test_a_totals_row_may_count_the_posts():
+    assert sifted("id,text,likes\n1,1917,5\nTotal,1,5\n") == (["1917"], [])
+
+
+def test_json_saved_by_column_names_the_cause():
+    _, [bad] = sifted('{"id": {"0": 1, "1": 2}, "text": {"0": "a", "1": "b"}}', "a.json")
+    assert "orient='records'" in bad.reason

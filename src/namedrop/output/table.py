@@ -24,7 +24,7 @@ OUTCOME, POST, ENTRY, OVERFLOW = range(4)
 Extra = tuple[int, str]
 """A further column: where it comes from, which also orders such columns, and its name there."""
 
-_RESERVED = re.compile(r"outcome|text_\d+")
+_RESERVED = re.compile(r"outcome|text_\d+|entry_.*", re.DOTALL)
 """Read back as ours, even from a table that had no need of them."""
 
 _TEXT = list(COLUMNS).index("text")

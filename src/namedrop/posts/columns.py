@@ -51,6 +51,14 @@ class Chosen(NamedTuple):
             return Vocabulary(frozenset([column_key(self.text)]), others | _TEXT.keys, exact=MENTION_COLUMNS)
         return Vocabulary(_TEXT.keys, others, exact=MENTION_COLUMNS)
 
+    def missing_from(self, columns: Sequence[str]) -> dict[str, str]:
+        """A message for each role whose named column is not among these."""
+        return {
+            role: _no_column(name, columns, role)
+            for role, name in self._asdict().items()
+            if name and named_column(name, columns) is None
+        }
+
 
 class NoSuchColumn(Unreadable):
     """A fault of one record in JSON, and of the whole file in a table."""
@@ -79,12 +87,12 @@ class PostColumns:
         on_rounded_id: Callable[[str], None],
     ) -> None:
         self._parse_date, self._on_rounded_id = parse_date, on_rounded_id
-        self._text = _chosen_column(chosen.text, columns, "text") or _text_column(columns)
+        self._text = _text_column(chosen.text, columns)
         rest = [column for column in columns if column != self._text]
-        self._id = _chosen_column(chosen.id, columns, "id") or _ID.first(rest)
-        self.date = _chosen_column(chosen.date, columns, "date") or _DATE.first(rest)
-        self._lang = _chosen_column(chosen.lang, columns, "lang") or _LANG.first(rest)
-        self._author = _chosen_column(chosen.author, columns, "author") or _AUTHOR.first(rest)
+        self._id = named_column(chosen.id, columns) if chosen.id else _ID.first(rest)
+        self.date = named_column(chosen.date, columns) if chosen.date else _DATE.first(rest)
+        self._lang = named_column(chosen.lang, columns) if chosen.lang else _LANG.first(rest)
+        self._author = named_column(chosen.author, columns) if chosen.author else _AUTHOR.first(rest)
         self._repost = _REPOST.first(rest)
         self._clock = named_column("time", rest) if self.date and column_key(self.date) == "date" else None
         # A platform's export that was flattened to a table still has the platform's escapes.
@@ -100,12 +108,14 @@ class PostColumns:
         if type(text) is not str:
             if self._text not in record:
                 raise Unreadable(f"it ends before the column {self._text!r}")
+            if isinstance(text, dict) and text and all(str(key).isdecimal() for key in text):
+                raise Unreadable(f"{self._text!r} holds a whole column: in pandas, save with orient='records'")
             if isinstance(text, dict | list):
                 raise Unreadable(
                     f"{self._text!r} is not text: name a field in it, as in --text-column {self._text}.text"
                 )
             text = cell_text(text)
-        if not text and cell_text(next(iter(record.values()))).strip(" :").lower() in ("total", "totals"):
+        if (not text or text.isdecimal()) and _is_totals(record):
             return None
         del record[self._text]
         if self._is_escaped:
@@ -146,6 +156,10 @@ class PostColumns:
         return f"{day} {clock}"
 
 
+def _is_totals(row: dict[str, Any]) -> bool:
+    return cell_text(next(iter(row.values()))).strip(" :").lower() in ("total", "totals")
+
+
 def _label(record: dict[str, Any], column: str) -> str | None:
     value = record.get(column)
     if type(value) is not str:
@@ -158,14 +172,15 @@ def _label(record: dict[str, Any], column: str) -> str | None:
     return value.strip() or None
 
 
-def _chosen_column(name: str | None, columns: Sequence[str], role: str) -> str | None:
-    column = named_column(name, columns) if name else None
-    if name and column is None:
-        raise NoSuchColumn(f"there is no column {name!r}: pass --{role}-column with one of {listed(columns)}")
-    return column
+def _no_column(name: str, columns: Sequence[str], role: str) -> str:
+    return f"there is no column {name!r}: pass --{role}-column with one of {listed(columns)}"
 
 
-def _text_column(columns: Sequence[str]) -> str:
+def _text_column(name: str | None, columns: Sequence[str]) -> str:
+    if name:
+        if (column := named_column(name, columns)) is None:
+            raise NoSuchColumn(_no_column(name, columns, "text"))
+        return column
     found = _TEXT.matches(columns)
     if len(found) == 1:
         return found[0]

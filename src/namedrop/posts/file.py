@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from namedrop.posts.columns import Chosen, NoSuchColumn, PostColumns, has_id_col
 from namedrop.posts.filters import ReadCounts
 from namedrop.posts.platforms import platform_reader, read_with, x
 from namedrop.posts.post import MAX_POST_LENGTH, Post
-from namedrop.tables.columns import cell_text
+from namedrop.tables.columns import cell_text, named_column
 from namedrop.tables.dates import AmbiguousDate, DateOrder, order_shown_by, parse_time
 from namedrop.tables.json_values import wrapped_records
 from namedrop.tables.read import Table, open_table
@@ -22,6 +23,7 @@ from namedrop.tables.sources import OnRead, Source, is_on_disk, name_of
 
 _MAX_SHAPES = 512
 _RECORDS_TO_FIND_TEXT = 20
+_POSTS_TO_FIND_COLUMNS = 1000
 
 _log = logging.getLogger("namedrop")
 
@@ -58,11 +60,15 @@ class PostFile:
         self._paths = [name for name in reading.chosen if name and "." in name]
         self._posts_before = reading.counts.posts
         self._textless: list[NoSuchColumn] = []
+        self._missing: dict[str, str] | None = None
+        """The named columns that no record has had so far."""
         self._has_warned = self._has_rounded_ids = False
 
     def __iter__(self) -> Iterator[Post]:
         with self._open(self._source, self._reading.counts.add_bytes) as table:
             posts = self._posts(*self._records_and_reader(table))
+            if any(self._reading.chosen):
+                posts = self._once_columns_are_found(posts)
             notes = self._archived_notes()
             yield from (x.with_whole_text(post, notes) for post in posts) if notes else posts
         self._check_for_text(1)
@@ -79,11 +85,36 @@ class PostFile:
         name, columns, records = table
         if columns is None:
             return records, self._from_value
+        chosen = self._reading.chosen
+        if results.is_mention_table(columns):
+            # Its further columns may have surer names than ours, or look like a platform's.
+            chosen = chosen._replace(text=chosen.text or "text", id=chosen.id or named_column("id", columns))
+            records = results.one_row_a_post(records)
         try:
-            reader = self._by_columns(columns)
+            reader = self._by_columns(columns, chosen)
         except NoSuchColumn as fault:
             raise NamedropError(f"{name}: {fault}") from None
-        return results.one_row_a_post(records) if results.is_mention_table(columns) else records, reader
+        self._check_for_columns()
+        return records, reader
+
+    def _once_columns_are_found(self, posts: Iterator[Post]) -> Iterator[Post]:
+        """A JSON record may lack a named field. If all of them do, the name is wrong, and no post should go out."""
+        held = []
+        try:
+            for post in islice(posts, _POSTS_TO_FIND_COLUMNS):
+                held.append(post)
+                if not self._missing:
+                    break
+        except NamedropError:
+            yield from held
+            raise
+        self._check_for_columns()
+        yield from held
+        yield from posts
+
+    def _check_for_columns(self) -> None:
+        if self._missing:
+            raise NamedropError(f"{self._name}: {next(iter(self._missing.values()))}")
 
     def _posts(self, records: Iterator[Record], reader: _Reader) -> Iterator[Post]:
         counts = self._reading.counts
@@ -141,18 +172,19 @@ class PostFile:
 
     def _reader_for(self, sample: dict[str, Any]) -> _Reader:
         """For the records that have the same keys as this one."""
-        columns, chosen_text = list(sample), self._reading.chosen.text
+        columns, chosen = list(sample), self._reading.chosen
         if results.is_notice(sample):
             return lambda record, position: None
-        if not chosen_text:
+        if not chosen.text:
             platform = results.post_from_result if results.is_result(sample) else platform_reader(sample)
             if platform is not None:
                 return lambda record, position: _numbered(read_with(platform, record), position)
             if isinstance(sample.get("tweet"), dict):
                 return lambda record, _: _Page([record["tweet"]], self._from_value)
-        if chosen_text or (has_text_column(columns) and not _wraps_posts(sample)):
+        is_as_named = chosen.text and not chosen.missing_from(columns)
+        if is_as_named or ((chosen.text or has_text_column(columns)) and not _wraps_posts(sample)):
             try:
-                return self._by_columns(columns)
+                return self._by_columns(columns, chosen)
             except NoSuchColumn:
                 pass
         return self._from_wrapper
@@ -164,10 +196,12 @@ class PostFile:
             return _Page(items, self._from_value)
         if isinstance(inner := record.get("data") or record.get("post"), dict):
             return _Page([inner], self._from_value)
-        return self._by_columns(list(record))(record, position)
+        return self._by_columns(list(record), self._reading.chosen)(record, position)
 
-    def _by_columns(self, columns: Sequence[str]) -> _Reader:
-        roles = PostColumns(columns, self._reading.chosen, self._parse_date, self._warn_of_rounded_id)
+    def _by_columns(self, columns: Sequence[str], chosen: Chosen) -> _Reader:
+        roles = PostColumns(columns, chosen, self._parse_date, self._warn_of_rounded_id)
+        missing = chosen.missing_from(columns)
+        self._missing = {role: why for role, why in missing.items() if self._missing is None or role in self._missing}
         self._date_columns.add(roles.date)
         return roles.post
 
@@ -209,9 +243,11 @@ class PostFile:
         with self._open(self._source) as table:
             for _, value, _ in table.records:
                 for row in (wrapped_records(value) or [value]) if isinstance(value, dict) else ():
-                    for column in self._date_columns if isinstance(row, dict) else ():
-                        if order := order_shown_by(row.get(column)):
-                            return order
+                    if isinstance(row, dict):
+                        lift_nested(row, self._paths)
+                        for column in self._date_columns:
+                            if order := order_shown_by(row.get(column)):
+                                return order
         return None
 
     def _archived_notes(self) -> dict[datetime | None, str]:

@@ -116,6 +116,8 @@ def is_rounded(written_id: str) -> bool:
 
 
 def id_text(value: Any) -> str:
-    """pandas writes the whole numbers of a column with gaps as `17.0`."""
+    """pandas writes the whole numbers of a column with gaps as `17.0`, and MongoDB an id as `{"$oid": "65f"}`."""
+    if type(value) is dict:
+        value = value.get("$oid") or value.get("$numberLong") or value
     text = (value if type(value) is str else cell_text(value)).strip()
     return text[:-2] if text[-2:] == ".0" and text[:-2].isdigit() else text

@@ -69,7 +69,7 @@ def order_shown_by(value: Any) -> DateOrder | None:
 def _from_number(number: float) -> datetime:
     if 10_000 <= number < 100_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
-    if 1900_01_01 <= number < 2100_01_01 or 1900_01_01_00_00_00 <= number < 2100_01_01_00_00_00:
+    if 1900_01_01 <= number < 2100_01_01 or 1900 <= number / 10**8 < 2100 or 1900 <= number / 10**10 < 2100:
         digits = f"{number:.0f}"
         return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}Z")
     for per_second in (1, 10**3, 10**6, 10**9):
