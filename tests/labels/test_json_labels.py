@@ -149,3 +149,25 @@ def test_usual_names_find_a_models_types():
     assert [closest_type(label, NAME_TYPES) for label in labels] == meant
     assert closest_type("PERSON", ["PER", "LOC"]) == "PER"
     assert closest_type("LOC", ["facility", "geo-loc"]) is None
+
+
+@pytest.mark.parametrize(
+    ("label", "types", "meant"),
+    [
+        ("song", ["movie"], None),
+        ("song", ["MovieTitle"], None),
+        ("sportsteam", ["company"], None),
+        ("group", ["corporation"], None),
+        ("facility", ["geo-loc"], None),
+        ("actor", ["politician"], None),
+        ("song", ["movie", "creative-work"], "creative-work"),
+        ("film", ["tvshow", "movie"], "movie"),
+        ("artist", ["person", "musicartist"], "musicartist"),
+        ("musicartist", ["PER"], "PER"),
+        ("GPE", ["geo-loc"], "geo-loc"),
+        ("places", ["GPE"], "GPE"),
+        ("WORK", ["movie"], "movie"),
+    ],
+)
+def test_one_part_of_a_type_is_not_read_as_another(label, types, meant):
+    assert closest_type(label, types) == meant

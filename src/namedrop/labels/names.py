@@ -34,6 +34,11 @@ _MEANINGS = {
     for name in (meaning, *_USUAL_NAMES.get(meaning, "").split())
 }
 
+_WHOLE_TYPES = {*_MEANINGS, *"per people human persona loc place lugar producto".split()}
+_PARTS = {"facility": "FAC facility", "geo": "GPE GPE.NAM geo geo-loc", "group": "group GRP", "brand": "CORP",
+          "film": "MovieTitle"}  # fmt: skip
+_PART_OF = {fold(name): part for part, names in _PARTS.items() for name in names.split()}
+
 
 def open_type(label: str) -> str | None:
     """The open type that a label usually stands for."""
@@ -41,18 +46,34 @@ def open_type(label: str) -> str | None:
 
 
 def closest_type(label: str, types: Collection[str]) -> str | None:
-    """The one of a model's `types` that a label names: itself, in another case, or by its meaning."""
+    """The one of a model's `types` that a label names: itself, in another case, or by its meaning.
+
+    A song may be read as a WORK, and a WORK as a movie, but never a song as a movie.
+    """
     if label in types:
         return label
-    meaning = open_type(label)
+    meaning, part = open_type(label), _part(label)
+    alike = [name for name in types if meaning and open_type(name) == meaning]
     for fitting in (
         [name for name in types if fold(name) == fold(label)],
         [name for name in types if name == meaning],
-        [name for name in types if meaning and open_type(name) == meaning],
+        [name for name in alike if part and _part(name) == part],
+        [name for name in alike if not part or _part(name) in (part, None)],
     ):
         if len(fitting) == 1:
             return fitting[0]
     return None
+
+
+def _part(label: str) -> str | None:
+    """The part of its open type that a label stands for, or None if it stands for all of it."""
+    word, kind = fold(label), model_kind(label)
+    if word in _PART_OF or word in _WHOLE_TYPES:
+        return _PART_OF.get(word)
+    if kind not in ("person", "place", "product"):
+        return kind
+    # These kinds are whole types, so their other words, such as actor and politician, are not synonyms.
+    return None if word.removesuffix("s") in _WHOLE_TYPES else word
 
 
 def can_mean(label: str, kind: str) -> bool:
