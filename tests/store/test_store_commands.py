@@ -189,3 +189,22 @@ def test_removing_an_entry_never_takes_one_that_is_named_like_its_id():
     with pytest.raises(NamedropError, match="no entry"):
         films.remove(removed)
     assert films.get("f-7").name == "300"
+
+
+def test_a_name_is_read_as_in_a_list():
+    written = ["Heat (1995)", "Matrix, The", "(500) Days of Summer"]
+    Path("more.txt").write_text("\n".join(written))
+    catalog("add", "new.ndc", *written)
+    assert list(Catalog.load("new.ndc")) == list(Catalog.load("more.txt"))
+    catalog("add", "films.ndc", "Dune (1984)", "--alias", "Duna")
+    assert ids("duna") == ids("Dune (1984)") == ["f-2"]
+    assert "no entry" in catalog("remove", "films.ndc", "Dune (2000)", status=1).stderr
+    catalog("remove", "films.ndc", "Dune (1984)")
+    assert (stored().get("f-2"), len(stored())) == (None, 6)
+
+
+def test_type_fills_an_export_as_it_does_its_catalog():
+    Catalog(["Heat", Entry("Up", "u-1"), Entry("Emma", type="book")]).save("mixed.ndc")
+    Path("mixed.jsonl").write_bytes(catalog("search", "mixed.ndc", "--json").stdout_bytes)
+    expected = {Entry("Heat", type="film"), Entry("Up", "u-1", "film"), Entry("Emma", type="book")}
+    assert set(Catalog.load("mixed.jsonl", type="film")) == set(Catalog.load("mixed.ndc", type="film")) == expected

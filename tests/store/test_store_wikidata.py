@@ -152,3 +152,9 @@ def test_bad_arguments_send_nothing(service):
     assert "not a compiled catalog" in fetch(service, "-o", "list.txt", status=1)
     assert "No year" in fetch(service, "--since", "2030", status=2)
     assert not service.requests
+
+
+def test_a_mistyped_date_does_not_stop_the_fetch(service):
+    service.items.load(ITEMS + 'wd:Q4 wdt:P577 "-20230-01-01T00:00:00Z"^^xsd:dateTime .', RdfFormat.TURTLE)
+    fetch(service)
+    assert Catalog.load("films.ndc").get("Q4") == Entry("Salt Road", "Q4", "film")

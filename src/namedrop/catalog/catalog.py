@@ -4,10 +4,9 @@ import os
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
-from namedrop.catalog.entry import Entry, has_own_id, merge_by_id
+from namedrop.catalog.entry import Entry, merge_by_id, with_kind
 from namedrop.catalog.index import Index
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.matcher import Matcher
@@ -117,12 +116,7 @@ class Catalog:
 
 def _as_entries(entries: Iterable[str | Entry], kind: str) -> Iterator[Entry]:
     for entry in entries:
-        if not isinstance(entry, Entry):
-            yield Entry(entry, type=kind)
-        elif entry.type == ANY_NAME != kind:
-            yield replace(entry, type=kind, id=entry.id if has_own_id(entry) else "")
-        else:
-            yield entry
+        yield with_kind(entry, kind) if isinstance(entry, Entry) else Entry(entry, type=kind)
 
 
 def _drained(entries: dict[str, Entry]) -> Iterator[Entry]:

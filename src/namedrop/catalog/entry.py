@@ -15,6 +15,7 @@ from namedrop.catalog.kinds import ANY_NAME
 from namedrop.errors import NamedropError
 
 MAX_NAME_LENGTH = 500
+MAX_YEAR = 9999
 
 _NO_META: Mapping[str, Any] = MappingProxyType({})
 
@@ -41,7 +42,8 @@ class Entry:
         set_field = object.__setattr__
         for name in ("aliases", "require", "exclude"):
             if not isinstance(values := getattr(self, name), tuple):
-                set_field(self, name, (values,) if isinstance(values, str) else tuple(values))
+                given = () if _is_missing(values) else (values,) if isinstance(values, str) else tuple(values)
+                set_field(self, name, given)
         for name in (self.name, *self.aliases):
             if not isinstance(name, str) or not name.strip():
                 raise NamedropError(f"a catalog name must be text that is not empty, but got {name!r}")
@@ -49,15 +51,17 @@ class Entry:
                 raise NamedropError(f"the name {name[:40]!r}... is over {MAX_NAME_LENGTH} characters: shorten it")
         if self.year is not None and not isinstance(self.year, int):
             set_field(self, "year", _as_number(self.year, int, "year"))
-        if self.popularity is not None and not isinstance(self.popularity, int | float):
+        if self.year is not None and abs(self.year) > MAX_YEAR:
+            raise NamedropError(f"the year of {self.name[:40]!r} has over four digits: pass a year or None")
+        if self.popularity is not None and not _is_storable(self.popularity):
             set_field(self, "popularity", _as_number(self.popularity, float, "popularity"))
-        if not self.type:
+        if not self.type or _is_missing(self.type):
             set_field(self, "type", ANY_NAME)
         if self.popularity is not None and not math.isfinite(self.popularity):
             set_field(self, "popularity", None)
         if self.meta is not _NO_META:
             set_field(self, "meta", MappingProxyType(dict(self.meta)) if self.meta else _NO_META)
-        if self.id is None or self.id == "":
+        if self.id == "" or _is_missing(self.id):
             identity = f"{self.name}\0{self.type}\0{self.year or ''}".encode(errors="replace")
             set_field(self, "id", blake2b(identity, digest_size=8).hexdigest())
         elif not isinstance(self.id, str):
@@ -73,6 +77,15 @@ class Entry:
         )  # fmt: skip
 
 
+def _is_missing(value: object) -> bool:
+    """A data frame has NaN for an empty cell."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _is_storable(number: object) -> bool:
+    return isinstance(number, float) or (isinstance(number, int) and number.bit_length() < 64)
+
+
 def _as_number(value: Any, kind: type, field_name: str) -> Any:
     try:
         return None if math.isnan(float(value)) else kind(float(value))
@@ -83,6 +96,13 @@ def _as_number(value: Any, kind: type, field_name: str) -> Any:
 def has_own_id(entry: Entry) -> bool:
     """Whether its id was given, and not made from its name, type and year."""
     return entry.id != replace(entry, id="").id
+
+
+def with_kind(entry: Entry, kind: str) -> Entry:
+    """Of this kind, if it states none. An id that was made is made anew."""
+    if entry.type != ANY_NAME or kind == ANY_NAME:
+        return entry
+    return replace(entry, type=kind, id=entry.id if has_own_id(entry) else "")
 
 
 def pack_entry(entry: Entry) -> bytes:

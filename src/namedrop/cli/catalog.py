@@ -129,7 +129,6 @@ def add(
     An entry that the catalog has keeps its aliases, and whatever else is not given. An argument that ends like a
     list (.txt, .csv, .xlsx, .jsonl...) is a file, and a folder that exists is read whole.
     """
-    from namedrop.catalog.entry import Entry
     from namedrop.catalog.store import check_writable, editing, read_by_id
     from namedrop.catalog.store.changes import merge_into
     from namedrop.catalog.store.layout import SUFFIX
@@ -145,7 +144,7 @@ def add(
         raise click.UsageError("--id and --alias describe one name. Put quotes around a name that has spaces.")
 
     check_writable(path)
-    named = [Entry(name.strip(), type=kind or "", **fields) for name in names]
+    named = [_entry(name, kind, **fields) for name in names]
     entries = [*read_by_id(files, kind, **reading).values(), *named] if files else named
     is_new = not path.exists()
     with editing(path) as catalog:
@@ -175,6 +174,15 @@ def remove(path: Path, names: tuple[str, ...], ids: tuple[str, ...], every: bool
         removed = remove_from(catalog, names, ids, every=every)
     _report("Removed", removed)
     say(f"Saved {path}. Entries: {len(catalog):,}")
+
+
+def _entry(written: str, kind: str | None, year: int | None, **fields: Any) -> "Entry":
+    """The name is read as a line of a list is."""
+    from namedrop.catalog.entry import Entry
+    from namedrop.catalog.sources.titles import parse_title
+
+    title = parse_title(written.strip())
+    return Entry(title.name, type=kind or "", year=title.year if year is None else year, **fields)
 
 
 def _is_folder(argument: str) -> bool:

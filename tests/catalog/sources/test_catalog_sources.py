@@ -248,3 +248,25 @@ def test_rows_with_one_id_keep_the_kind_and_columns_that_any_states(step):
 )
 def test_an_imdb_row_that_ends_before_its_id(content):
     assert names(content, "a.tsv") == ["Heat"]
+
+
+@pytest.mark.parametrize("content", ["Heat\t1995\nUp\t2009\n", "Pic\tMade\nHeat\t1995\n"])
+def test_columns_pasted_into_a_list_are_not_names(content):
+    with pytest.raises(NamedropError, match="'name' or 'title'"):
+        read(content, "list.txt")
+    assert names("Heat\t\n\tUp\nBlade\tRunner\n", "list.txt") == ["Heat", "Up", "Blade\tRunner"]
+
+
+@pytest.mark.parametrize("year", [1e30, 10**30, -10_000, "19951215"])
+def test_a_year_has_at_most_four_digits(year):
+    with pytest.raises(NamedropError, match="year of 'Heat'"):
+        Entry("Heat", year=year)
+
+
+def test_a_huge_popularity_can_be_stored():
+    assert [entry.popularity for entry in Catalog([Entry("Heat", popularity=10**30)])] == [1e30]
+
+
+@pytest.mark.parametrize("empty", [None, float("nan")])
+def test_a_data_frames_empty_cells_state_nothing(empty):
+    assert Entry("Heat", *[empty] * 7) == Entry("Heat")

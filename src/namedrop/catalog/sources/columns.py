@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
+from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry, with_kind
 from namedrop.catalog.kinds import ANY_NAME, model_kind
 from namedrop.catalog.sources.titles import parse_movielens_title, parse_title
 from namedrop.errors import NamedropError
@@ -147,8 +147,9 @@ class EntryColumns:
             if self._has_nested_meta and isinstance(cells.get("meta"), dict):
                 cells = cells.pop("meta") | cells
             cells = {column: cell for column, cell in cells.items() if cell is not None and cell != ""}
-        return new_entry(name, "" if entry_id in _NO_VALUE else entry_id, kind, aliases, year, popularity, require,
-                         exclude, cells)  # fmt: skip
+        entry_id = "" if entry_id in _NO_VALUE else entry_id
+        entry = new_entry(name, entry_id, kind, aliases, year, popularity, require, exclude, cells)
+        return with_kind(entry, self._kind)  # an export writes the type `name` for an entry that has none
 
 
 def _words_column(role: Role, columns: list[str], sample: list[dict[Any, Any]]) -> str | None:

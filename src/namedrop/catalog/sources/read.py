@@ -69,9 +69,11 @@ class _CatalogFile:
 
     def __iter__(self) -> Iterator[Entry]:
         name, columns, records = self._table
-        if columns is None:
-            return self._entries(records, self._from_value)
         head = list(islice(records, _SAMPLE_ROWS))
+        if columns is None:
+            if sum(type(line) is str and "\t" in line.strip() for _, line, _ in head) > len(head) / 2:
+                raise NamedropError(f"{name} has columns split by tabs: head the one with the names 'name' or 'title'")
+            return self._entries(chain(head, records), self._from_value)
         try:
             reader = self._reader_for(columns, [row for _, row, _ in head if isinstance(row, dict)])
             return self._entries(chain(head, records), reader)

@@ -8,6 +8,7 @@ from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry, has_own_id
 from namedrop.catalog.index import find_texts
 from namedrop.catalog.matcher import Matcher
+from namedrop.catalog.store.lookup import rows_meant
 from namedrop.catalog.store.merge import could_share_kind, is_same_thing, updated
 from namedrop.errors import NamedropError
 from namedrop.text.fold import fold
@@ -55,7 +56,7 @@ def merge_into(
 def remove_from(catalog: Catalog, names: Iterable[str], ids: Iterable[str], *, every: bool = False) -> list[Entry]:
     """`names` may be ids too. One that fits several entries is refused, unless `every` one of them is meant."""
     matcher = catalog.matcher()
-    wanted = [(name, [*matcher.rows_of([name]), *matcher.rows_named(name)]) for name in names]
+    wanted = [(name, rows_meant(matcher, name)) for name in names]
     wanted += [(entry_id, matcher.rows_of([entry_id])) for entry_id in ids]
     entries: list[Entry] = []
     for given, rows in wanted:

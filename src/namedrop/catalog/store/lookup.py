@@ -8,6 +8,8 @@ import numpy as np
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.index import Index
+from namedrop.catalog.matcher import Matcher
+from namedrop.catalog.sources.titles import parse_title
 from namedrop.catalog.spellings import ABBREVIATION
 from namedrop.text.fold import fold
 
@@ -21,7 +23,7 @@ def look_up(catalog: Catalog, query: str) -> Iterator[Entry]:
     """
     matcher = catalog.matcher()
     tiers: list[list[int]] = [[] for _ in range(_NEAR + 1)]
-    tiers[_EXACT] = [*matcher.rows_of([query]), *matcher.rows_named(query)]
+    tiers[_EXACT] = rows_meant(matcher, query)
     if key := fold(query).encode():
         for index, first_row in zip(matcher.indexes, matcher.first_rows, strict=False):
             for row, tier in _holding(index, key):
@@ -34,6 +36,14 @@ def look_up(catalog: Catalog, query: str) -> Iterator[Entry]:
         entries = map(matcher.entry, set(rows) - seen)
         yield from sorted(entries, key=lambda entry: (-(entry.popularity or 0), len(entry.name), entry.name, entry.id))
         seen.update(rows)
+
+
+def rows_meant(matcher: Matcher, given: str) -> list[int]:
+    """The entries with this id or name, which may be written as in a list: `Heat (1995)` or `Matrix, The`."""
+    if rows := [*matcher.rows_of([given]), *matcher.rows_named(given)]:
+        return rows
+    name, year, _ = parse_title(given.strip())
+    return [row for row in matcher.rows_named(name) if year in (None, matcher.entry(row).year)]
 
 
 def _holding(index: Index, key: bytes) -> Iterator[tuple[int, int]]:

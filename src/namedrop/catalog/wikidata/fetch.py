@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from string import digits
 from typing import NamedTuple
 
-from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
+from namedrop.catalog.entry import MAX_NAME_LENGTH, MAX_YEAR, Entry
 from namedrop.catalog.wikidata.service import QueryService, QueryTooLargeError, Row
 from namedrop.errors import NamedropError
 
@@ -105,4 +105,4 @@ def _entry(item: str, rows: list[Row], kind: str, languages: Sequence[str]) -> E
         return None
     name, *aliases = dict.fromkeys(labels + names("alias"))
     year, sitelinks = (int(rows[0][column]["value"]) if column in rows[0] else None for column in ("year", "sitelinks"))
-    return Entry(name, item, kind, tuple(aliases), year, sitelinks)
+    return Entry(name, item, kind, tuple(aliases), None if abs(year or 0) > MAX_YEAR else year, sitelinks)
