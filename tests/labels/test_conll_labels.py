@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -115,3 +116,10 @@ def test_any_columns_give_sound_spans_or_a_message(tmp_path, pieces):
         assert ", line " in str(error)
     else:
         assert all(surface and surface == surface.strip() for _, spans in posts for surface, _ in spans)
+
+
+def test_a_workbook_is_named_as_one(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "gold.xlsx") as workbook:
+        workbook.add_worksheet().write_row(0, 0, ["Ana", "B-PER"])
+    with pytest.raises(NamedropError, match="is a workbook"):
+        read_labels(tmp_path / "gold.xlsx")

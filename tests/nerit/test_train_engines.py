@@ -46,3 +46,8 @@ def test_adapting_gets_its_options_and_shows_both_scores(monkeypatch):
     assert (len(examples), output.name, len(options["dev"]), options["epochs"]) == (8, "mine", 2, 2)
     assert options["unlabelled"][0] == "Heat"
     assert result.stdout.index("Before") < result.stdout.index("After") < result.stdout.index("Threshold: 0.4")
+
+
+def test_a_year_has_at_most_four_digits():
+    result = CliRunner().invoke(main, ["train", "gold", "-o", "model", "--engine", "targetable", "--year", "20244"])
+    assert (result.exit_code, "'--year'" in result.stderr) == (2, True)

@@ -64,7 +64,7 @@ _OPTIONS_OF = {
     metavar="A,B",
     help="targetable: any of orthographic, ngram, supplementary, syntactic.  [default: the first three]",
 )
-@click.option("--year", type=int, metavar="YEAR", help="targetable: when the labelled posts were written.")
+@click.option("--year", type=click.IntRange(1, 9999), metavar="YEAR", help="targetable: when the posts were written.")
 def command(
     labels: tuple[Path, ...], output: Path, engine: str, dev: tuple[Path, ...], seed: int, **asked: Any
 ) -> None:

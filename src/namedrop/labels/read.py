@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from namedrop.errors import NamedropError
@@ -17,6 +18,7 @@ from namedrop.tables.record import DAMAGE
 from namedrop.tables.sources import list_files, open_source
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"(?![ \t]+(?:O|[BIESLU]-\S+)\s)|\s*\[\s*\]\s*\Z')
+_TABLE_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15")
 _MORE_FAULTS_SHOWN = 5
 
 _Post = tuple[int, str, Callable[[], Draft | None]]
@@ -69,7 +71,9 @@ def _checked(path: str | os.PathLike[str]) -> str:
 
 def _read_text(path: str) -> str:
     with open_source(path) as opened:
-        text = "".join(decode(opened.chunks, opened.name, None)).removeprefix("\ufeff")
+        if (start := next(opened.chunks, b"")).startswith(_TABLE_MAGIC):
+            raise NamedropError(f"{path} is a workbook or Parquet: give labels as CoNLL or JSON")
+        text = "".join(decode(chain([start], opened.chunks), opened.name, None)).removeprefix("\ufeff")
     if DAMAGE in text:
         raise LabelError("some bytes are not text: save the file as UTF-8", text.count("\n", 0, text.index(DAMAGE)) + 1)
     return text
