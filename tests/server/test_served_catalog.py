@@ -1,7 +1,9 @@
 """Catalog changes count at once, whole, and after a restart."""
 
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 from namedrop import Catalog, Entry
 from namedrop.catalog import store
 from namedrop.errors import NamedropError
+from namedrop.server import served_catalog
 from namedrop.server.served_catalog import ServedCatalog
 
 
@@ -95,6 +98,47 @@ def test_another_programs_changes_are_kept(serve, compiled):
     assert found(client, "Barbie or Anora") == ["Barbie", "Anora"]
     assert client.post("/catalog", json={"entries": ["Up"]}).status_code == 503
     assert not compiled.exists()
+
+
+def test_a_request_waits_for_the_reload_that_another_began(compiled, monkeypatch):
+    served, loading, may_end, load = ServedCatalog([compiled], None), threading.Event(), threading.Event(), Catalog.load
+
+    def held_load(*paths, **options):
+        loading.set()
+        may_end.wait()
+        return load(*paths, **options)
+
+    def request():
+        served.refresh()
+        return len(served.current)
+
+    with store.editing(compiled) as catalog:
+        catalog.add("Wicked")
+    monkeypatch.setattr(Catalog, "load", held_load)
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(request)
+        loading.wait()
+        second = pool.submit(request)
+        wait([second], timeout=0.2)  # a chance to answer too early
+        may_end.set()
+    assert (first.result(), second.result()) == (5, 5)
+
+
+def test_a_change_that_waits_for_the_file_hides_no_other(compiled, monkeypatch):
+    served, seen = ServedCatalog([compiled], None), []
+
+    @contextmanager
+    def after_another_program(path):
+        with store.editing(path) as catalog:
+            catalog.add("Wicked")
+        served.refresh()
+        seen.append(len(served.current))
+        with store.editing(path) as catalog:
+            yield catalog
+
+    monkeypatch.setattr(served_catalog, "editing", after_another_program)
+    served.add([Entry("Barbie")], overwrite=False)
+    assert (seen, len(served.current)) == ([5], 6)
 
 
 def test_an_edited_list_keeps_the_changes(films):

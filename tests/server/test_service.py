@@ -150,6 +150,15 @@ def test_a_body_that_stalls_is_408(serve):
         assert connection.recv(100).startswith(b"HTTP/1.1 408")
 
 
+def test_long_numbers_are_not_rounded(serve):
+    client, number = serve(), 2**64 + 1
+    record = client.post("/find/batch", json={"posts": [{"text": "a", "id": number, "n": number}]}).json()["results"][0]
+    assert (record["id"], record["meta"]) == (str(number), {"n": number})
+    assert client.post("/catalog", json={"entries": [{"name": "a", "id": number}]}).json()["added"][0]["id"] == str(
+        number
+    )
+
+
 def test_a_bad_request_gets_one_line(serve):
     client = serve()
     for path, body, status, cause in [
@@ -165,6 +174,8 @@ def test_a_bad_request_gets_one_line(serve):
         ("/catalog", b'{"entries": [" "]}', 422, "entries.0.name"),
         ("/catalog", b'{"entries": ["\\u001f"]}', 422, "not empty"),
         ("/catalog", b'{"entries": [{"name": "a", "meta": {"n": NaN}, "yaer": 1}]}', 422, "yaer"),
+        ("/catalog", b'{"entries": [{"name": "a", "meta": {"n": 18446744073709551616}}]}', 422, "64-bit"),
+        ("/catalog", b'{"entries": [{"name": "a", "meta": {"n": [-9223372036854775809, NaN]}}]}', 422, "64-bit"),
     ]:
         answer = client.post(path, content=body, headers=JSON)
         assert (answer.status_code, cause in answer.json()["detail"]) == (status, True), answer.text

@@ -7,7 +7,7 @@ files beside the first: the catalog is then the lists, less what was removed, wi
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -34,7 +34,7 @@ class RefusedChange(NamedropError):
 class ServedCatalog:
     def __init__(self, paths: Sequence[Path], kind: str | None) -> None:
         self.kind = kind
-        self._lock = threading.Lock()
+        self._change_lock, self._load_lock = threading.Lock(), threading.Lock()
         first = paths[0] if paths else DEFAULT_PATH
         self._lists = LiveCatalog(paths, kind) if len(paths) > 1 or not is_compiled(first) else None
         self._listed = self._lists.current() if self._lists else Catalog()
@@ -50,24 +50,18 @@ class ServedCatalog:
         return self._stamps() != self._loaded
 
     def refresh(self) -> None:
-        """Take in what another program saved. While the service makes a change, that change does it."""
-        if not self._lock.acquire(blocking=False):
-            return
-        try:
-            if self.is_stale:
-                self._load()
-        except NamedropError as error:
-            self._loaded = self._stamps()
-            _log.warning("Keeping the catalog as it was: %s", error)
-        finally:
-            self._lock.release()
+        """Take in what another program saved, or wait for the thread that is doing so."""
+        if self.is_stale:
+            with self._load_lock:
+                if self.is_stale:
+                    self._load_or_keep()
 
     def follow_lists(self) -> None:
         """Read the lists again if they changed. That can be slow, so no request waits for it."""
         if self._lists and (listed := self._lists.current()) is not self._listed:
-            with self._lock:
-                self._listed, self._loaded = listed, []
-            self.refresh()
+            with self._load_lock:
+                self._listed = listed
+                self._load_or_keep()
 
     def add(self, entries: Sequence[Entry], *, overwrite: bool) -> Changes:
         with self._changing() as (draft, saved):
@@ -97,12 +91,22 @@ class ServedCatalog:
     @contextmanager
     def _changing(self) -> Iterator[tuple[Catalog, Catalog]]:
         """Yields a copy of the catalog to try a change on, and the saved one. Requests see it once it is on disk."""
-        with self._lock:
+        with self._change_lock, ExitStack() as until_loaded:
             with editing(self.path) as saved:
+                until_loaded.enter_context(self._load_lock)  # only now, as another writer can keep the file for long
                 if self.is_stale or (self._must_exist and not self.path.exists()):
                     self._load()
                 yield copy(self.current), saved
+            self._loaded = self._stamps()  # the change has no answer yet, so new requests need not wait for it
             self._load()
+
+    def _load_or_keep(self) -> None:
+        stamps = self._stamps()
+        try:
+            self._load()
+        except NamedropError as error:
+            self._loaded = stamps
+            _log.warning("Keeping the catalog as it was: %s", error)
 
     def _load(self) -> None:
         stamps = self._stamps()

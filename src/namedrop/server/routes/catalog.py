@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
-from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
+from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry, pack_entry
 from namedrop.catalog.store.lookup import look_up
 from namedrop.errors import NamedropError
 from namedrop.server.routes.bodies import json_response, new_router
@@ -99,6 +99,8 @@ def catalog_routes(served: ServedCatalog) -> APIRouter:
                 Entry(**dict[str, Any](entry, id=entry.id or "", type=entry.type or served.kind or ""))
                 for entry in additions.entries
             ]
+            for entry in entries:
+                pack_entry(entry)  # what cannot be stored is a wrong field, and no conflict
         except NamedropError as error:
             raise HTTPException(422, str(error)) from error
         try:
