@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namedrop import Catalog, Entry, Post, Result
+from namedrop import Catalog, Entity, Entry, Post, Result
 from namedrop.answers.nicknames import shortened_entry
 from namedrop.answers.proposals import propose
 from namedrop.answers.sample import sample_posts
-from namedrop.answers.suggest import suggest
+from namedrop.answers.suggest import _entries_in, suggest
 
 FRAMES = [
     "just watched {} last night, great movie",
@@ -60,6 +60,20 @@ def test_the_file_goes_into_catalog_add_without_its_evidence(run):
         Entry("Velvet Orbit", type="film"),
     }
     assert run("catalog", "suggest", "posts.txt", "-c", "new.csv", "-o", "new.csv").exit_code == 1
+
+
+def test_a_nickname_goes_to_an_entry_that_was_compiled_without_a_kind(run):
+    Path("posts.txt").write_text("\n".join(about("PacRim", "Pacific Rim")))
+    Catalog([Entry("Pacific Rim", year=2013)]).save("films.ndc")
+    assert run("catalog", "suggest", "posts.txt", "-c", "films.ndc", "--type", "film", "-o", "new.csv").exit_code == 0
+    assert run("catalog", "add", "films.ndc", "new.csv").exit_code == 0
+    assert list(Catalog.load("films.ndc")) == [Entry("Pacific Rim", aliases=("PacRim",), year=2013)]
+
+
+def test_ties_among_entries_do_not_depend_on_hashes():
+    entries = [Entry(f"Film {number}") for number in range(30)]
+    mentions = [Entity(at, at + 1, "a", "film", 1, "full", entry) for at, entry in enumerate(entries * 2)]
+    assert list(_entries_in(Result(Post("a" * 60), tuple(mentions)))) == entries
 
 
 @pytest.mark.parametrize(

@@ -222,8 +222,9 @@ def _winners(contenders: list[_Contender], posts: Sequence[Post], min_posts: int
         yield contender, _score(contender, posts)
 
 
-def _entries_in(result: Result) -> set[Entry]:
-    return {entity.entry for entity in result.entities if entity.entry}
+def _entries_in(result: Result) -> list[Entry]:
+    """In the post's order, which breaks ties in counts. A set's would differ from run to run."""
+    return list(dict.fromkeys(entity.entry for entity in result.entities if entity.entry))
 
 
 def _suggestion(winner: tuple[_Contender, float], known: list[Result], entries: Counter[Entry]) -> Suggestion:

@@ -1,6 +1,8 @@
 """`namedrop catalog suggest`."""
 
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,12 +62,33 @@ def command(
         posts = sample_posts(read_posts(*sources, **reading, on_bad=on_bad), sample)
         found = suggest(posts, catalog, kind=kind, model=model, min_posts=min_posts)[:top]
         if output is not None or not sys.stdout.isatty():
-            answering.write_csv(output, _HEADER, map(_row, found))
+            answering.write_csv(output, _HEADER, map(_row, _as_saved(found, catalogs)))
         elif found:
             rows = [(each.name, each.type, each.posts, _note(each), each.examples[0]) for each in found]
             answering.show_table(("name", "type", "posts", "note", "example"), rows)
         among = "a sample of " * (len(posts) == sample) + counted(len(posts), "distinct post")
         say(f"Found {counted(len(found), 'suggestion')} in {among}.")
+
+
+def _as_saved(found: list["Suggestion"], catalogs: Sequence[Path]) -> list["Suggestion"]:
+    """An entry that `--type` gave its kind is compiled without one, and `catalog add` knows it by another id."""
+    from namedrop.catalog.catalog import Catalog
+    from namedrop.catalog.entry import has_own_id
+    from namedrop.catalog.kinds import ANY_NAME
+    from namedrop.catalog.store.layout import is_compiled
+
+    compiled = [Catalog.load(path) for path in catalogs if is_compiled(path)]
+
+    def as_saved(suggestion: "Suggestion") -> "Suggestion":
+        entry = suggestion.short_for
+        if entry is None or has_own_id(entry) or any(each.get(entry.id) for each in compiled):
+            return suggestion
+        kindless = replace(entry, type=ANY_NAME, id="")
+        return (
+            suggestion._replace(short_for=kindless) if any(each.get(kindless.id) for each in compiled) else suggestion
+        )
+
+    return list(map(as_saved, found))
 
 
 def _note(suggestion: "Suggestion") -> str:
