@@ -94,3 +94,21 @@ def test_a_post_found_before_and_after_an_edit_counts_once(record, save, table):
     records = [record("[[Dune]]", id="1"), record("[[Dune]]", id="1")]
     records[1]["entities"][0]["entry"]["year"] = 2021
     assert [(row["year"], row["mentions"]) for row in table("count", save(records))] == [("2021", "1")]
+
+
+@pytest.mark.parametrize(
+    ("dates", "days", "warning"),
+    [
+        (["3/1/2024 18:05", "3/25/2024 9:00"], ["2024-03-01", "2024-03-25"], ""),
+        (["25/03/2024 09:00", "01/03/2024 18:05"], ["2024-03-25", "2024-03-01"], ""),
+        (["3/1/2024 18:05", "3/2/2024 9:00"], [None, None], "day or its month first"),
+        (["#####", "soon", "2024-03-01", ""], [None, None, "2024-03-01", None], "is not a date"),
+    ],
+)
+def test_dates_that_a_spreadsheet_wrote_again(tmp_path, caplog, dates, days, warning):
+    path = write(tmp_path, "r.csv", [place(f"{number} ") for number in range(len(dates))])
+    header, *rows = path.read_text("utf-8-sig").splitlines()
+    path.write_text("\n".join([header, *(f"1,{date}{row[2:]}" for row, date in zip(rows, dates, strict=True))]))
+    times = [result.post.created_at for result in read_results(path)]
+    assert [time and str(time.date()) for time in times] == days
+    assert [warning in message for message in caplog.messages] == [True] * bool(warning)

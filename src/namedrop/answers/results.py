@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,11 +15,11 @@ from namedrop.posts.post import Post
 from namedrop.posts.results import is_mention_table, post_cells, unguarded
 from namedrop.result import Entity, Result
 from namedrop.tables.columns import cell_text, id_text
-from namedrop.tables.dates import time_or_none
+from namedrop.tables.dates import AmbiguousDate, DateOrder, order_shown_by, parse_time
 from namedrop.tables.decode import with_plain_line_ends
 from namedrop.tables.read import open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
-from namedrop.tables.sources import Source, list_files
+from namedrop.tables.sources import Source, is_on_disk, list_files
 
 _log = logging.getLogger("namedrop")
 
@@ -38,7 +39,7 @@ def read_results(*sources: Source, on_bad: OnBad | None = None) -> Iterator[Resu
                 if not is_mention_table(table.columns):
                     raise _not_results(table.name)
                 records = _table_records(records)
-            yield from _results(table.name, records, on_bad)
+            yield from _results(table.name, records, _Dates(file, table.name), on_bad)
 
 
 def _result_files(source: Source) -> list[Source]:
@@ -55,7 +56,41 @@ def _not_results(name: str) -> NamedropError:
     return NamedropError(f"{name} holds no results: make them with `namedrop tag` or `namedrop find`, and -o")
 
 
-def _results(name: str, records: Iterable[Record], on_bad: OnBad | None) -> Iterator[Result | Deletion]:
+class _Dates:
+    """One file's dates, which a spreadsheet may have written again in its own way."""
+
+    def __init__(self, file: Source, name: str) -> None:
+        self._file, self._name = file, name
+        self._order: DateOrder | None = None
+        self._can_look_ahead, self._has_warned = is_on_disk(file), False
+
+    def read(self, value: Any) -> datetime | None:
+        if self._order is None and type(value) is str and not value[:4].isdigit():
+            self._order = order_shown_by(value)
+        try:
+            return parse_time(value, self._order)
+        except ValueError as error:
+            is_ambiguous = isinstance(error, AmbiguousDate)
+            if is_ambiguous and self._can_look_ahead:
+                self._can_look_ahead, self._order = False, self._order_in_file()
+                return self.read(value)
+            if not self._has_warned:
+                self._has_warned = True
+                _log.warning(
+                    "%s: %r %s, so posts with such a value count as undated: write dates as 2024-03-25 21:10",
+                    self._name,
+                    cell_text(value)[:40],
+                    "could have its day or its month first" if is_ambiguous else "is not a date",
+                )
+            return None
+
+    def _order_in_file(self) -> DateOrder | None:
+        with open_table(self._file, Chosen().vocabulary()) as table:
+            orders = (order_shown_by(row.get("created_at")) for _, row, _ in table.records if isinstance(row, dict))
+            return next(filter(None, orders), None)
+
+
+def _results(name: str, records: Iterable[Record], dates: _Dates, on_bad: OnBad | None) -> Iterator[Result | Deletion]:
     has_begun = False
     for record in records:
         value = record[1]
@@ -66,7 +101,7 @@ def _results(name: str, records: Iterable[Record], on_bad: OnBad | None) -> Iter
                 raise NamedropError(f"{name} holds labels, not results: give the results, and pass it with --labels")
             has_begun = True
             try:
-                yield _result(value)
+                yield _result(value, dates)
             except Unreadable as fault:
                 set_aside(name, record, fault, on_bad)
         elif type(value) is dict and value.get("event") == "delete":
@@ -81,7 +116,7 @@ def _results(name: str, records: Iterable[Record], on_bad: OnBad | None) -> Iter
             raise _not_results(name)
 
 
-def _result(record: dict[str, Any]) -> Result:
+def _result(record: dict[str, Any], dates: _Dates) -> Result:
     get = record.get
     text = get("text")
     if type(text) is not str:
@@ -107,7 +142,7 @@ def _result(record: dict[str, Any]) -> Result:
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError, NamedropError) as error:
         raise Unreadable("an entity is malformed, out of order or outside the text") from error
     author = cell_text(get("author")) or None
-    post = Post(text, id_text(get("id")) or None, time_or_none(get("created_at")), None, author, get("repost") is True)
+    post = Post(text, id_text(get("id")) or None, dates.read(get("created_at")), None, author, get("repost") is True)
     return Result(post, tuple(entities))
 
 
