@@ -44,6 +44,12 @@ def test_the_table_is_what_tag_gives_and_keeps_its_types_when_empty(recognizer, 
     assert (len(empty), list(empty.dtypes)) == (0, list(found.dtypes))
 
 
+@pytest.mark.parametrize("cell", [TEXTS[:1], tuple(TEXTS[:1]), pandas.Series(TEXTS[:1]).to_numpy()])
+def test_a_column_of_lists_is_not_read_as_text(recognizer, cell):
+    with pytest.raises(NamedropError, match="pass a column of text"):
+        mentions(pandas.Series([cell]), recognizer)
+
+
 def test_wrong_arguments(recognizer):
     with pytest.raises(NamedropError, match="pass a pandas or Polars Series"):
         mentions(pandas.DataFrame({"text": TEXTS}), recognizer)

@@ -26,9 +26,10 @@ def found(doc):
     return [(span.text, span.label_, span.kb_id_, span.id_) for span in doc.ents]
 
 
-def test_with_no_settings_it_tags_open_entities():
+@pytest.mark.parametrize("config", [{}, {"catalog": None}])
+def test_with_no_settings_it_tags_open_entities(config):
     nlp = spacy.blank("en")
-    nlp.add_pipe("namedrop")
+    nlp.add_pipe("namedrop", config=config)
     text = "😀 landed in Berlin and paid $40"
     assert nlp(text)._.namedrop == Recognizer().tag(text).to_dict()["entities"]
     assert ("$40", "MONEY", "", "") in found(nlp(text))

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
+import numpy as np
+
 from namedrop.errors import NamedropError
 from namedrop.posts.post import Post
 from namedrop.recognizer import Recognizer
@@ -19,7 +21,7 @@ def recognize(recognizer: Recognizer, rows: Iterable[tuple[Any, Any]], *, catalo
 
 
 def _text(cell: Any) -> str:
-    if isinstance(cell, list | dict):
+    if isinstance(cell, list | tuple | set | dict | np.ndarray):
         raise NamedropError(f"the column holds a {type(cell).__name__}: pass a column of text")
     return cell_text(cell)
 

@@ -132,10 +132,11 @@ for _name in ("namedrop", "created_at"):
 def make_component(
     nlp: Language,
     name: str,
-    catalog: str | list[str],
+    catalog: str | list[str] | None,
     type: str | None,
     model: str,
     threshold: float | None,
     catalog_only: bool,
 ) -> Component:
-    return Component(name, [catalog] if isinstance(catalog, str) else catalog, type, model, threshold, catalog_only)
+    files = [catalog] if isinstance(catalog, str) else catalog or []
+    return Component(name, files, type, model, threshold, catalog_only)
