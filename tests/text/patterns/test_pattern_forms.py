@@ -44,6 +44,19 @@ meet [TIME at 5], [TIME tonight], [TIME esta mañana], [TIME last night], [TIME 
 you may sit in the sun, I sat by el mar, we march on, un segundo, this may be, 5 may be enough, hold the mayo
 won 3-1, 10/10, 8.5/10, 4/5 stars, 1/2 price, open 24/7, 4-4-2, v2.10.12, iOS 17.1.12, John 3:16, 16:9, 50/50
 a las 5 personas, 24h, 2 horas, look at 5 things, 2000 followers, in my 20s, Santo Domingo, USA Today, march 5 miles
+[MONEY 12'50€], [MONEY 1’5 millones de euros], [PERCENT 2'5%], [MONEY S/. 20.50], [MONEY 5 US dollars], he is 5'11
+[MONEY 50p] each, [MONEY $100] b/c why not, [MONEY veintidós euros], [PERCENT cien por cien], [MONEY 2 cents] each
+my 2 cents, your two cents, los dos pesos pesados, 720p at 60p, 25p 10r, 5 US states, por cien razones
+open [DATE Mon]-[DATE Fri], also [DATE sat] &amp; [DATE sun]; de [DATE lun] a [DATE vie] o [DATE el sáb]
+[DATE Sat] at [TIME 8pm] or [DATE Sun] @ [TIME 3:30], see you [DATE sat]! we sat at [TIME 8pm]
+sun, sun, sun! found some sun and sat on sun loungers, el DOM, c'mon, sat nav
+[DATE next wk], [DATE last yr], [DATE mid-October], [DATE mñn] no, por la mñn, [DATE la prox semana]
+[DATE el trece de mayo], [DATE the twenty-first of June], [DATE el día 15], [DATE los años 80], todo el día 2 horas
+at [TIME 12 noon], [DATE May 12] [TIME noon], [TIME half past five], [TIME quarter to 8], [TIME a eso de las 5 y pico]
+[TIME half an hour ago], [TIME in an hour], [TIME en media hora], in an hour-long show, a quarter to 5 players
+thread 1/12, shot 11/15, a 1:18 scale model, skip to 2:35, his last night in town, saw her [TIME last night]
+to order call [TELEPHONE 555-0132], call to order [TELEPHONE 555-0133], o [TELEPHONE 612-34-56-78]
+order info 5550132, text me, I got 1234567 views
 @today #tomorrow #2012 @5amclub x2012 1080p
 😀😀 İİ [TIME 8pm] &amp; \ud83d [MONEY $5] [DATE today]
 会議は[DATE 2024年3月5日][TIME 15時30分]から[MONEY 500円]で[PERCENT 20%]引き[URL example.com]です

@@ -18,10 +18,9 @@ def find_patterns(tokens: Tokens) -> list[Span]:
     if addresses:
         text = _blanked(text, addresses)
     number = find_number(text)
-    words = TRIGGER_WORDS.intersection(tokens.words)
-    if number is None and not words:
+    if number is None and TRIGGER_WORDS.isdisjoint(tokens.words):
         return addresses
-    spans = read_triggers(text, number, words)
+    spans = read_triggers(text, number, TRIGGER_WORDS.intersection(tokens.words))
     return sorted(addresses + spans) if addresses else spans
 
 

@@ -18,11 +18,17 @@ CURRENCIES = {
 }
 SCALES = """k m mm mn b bn mil mill million millions billion billions trillion thousand hundred millon millones
     millardos billon billones milhoes lakh lakhs crore crores""".split()
+NATIONS = ["us", "canadian", "australian"]
 
-_SCALE = rf"(?: ?(?:{'|'.join(SCALES)})\b){{0,2}}"
-_DIGITS = r"\d{1,15}(?:[.,]\d{1,8}){0,6}"
+_SCALE = rf"(?: ?(?:{'|'.join(SCALES)})\b(?!/c\b)){{0,2}}"
+_DIGITS = r"\d{1,15}(?:[.,']\d{1,8}){0,6}"  # Spain also writes 12'50
 _AFTER_SIGN = LazyPattern(rf"{_DIGITS}(?:k?-{_DIGITS}(?![\d%]))?(?!\d)({_SCALE})(?:(?: de)? ?([a-z]+))?")
-_BEFORE_UNIT = LazyPattern(rf"{_DIGITS}(?: \d{{3}}){{0,3}}(?:[,-]{_DIGITS})?({_SCALE})(?: de)?[ -]?(\$(?!\d)|[a-z]+)")
+_BEFORE_UNIT = LazyPattern(
+    rf"""{_DIGITS}(?: \d{{3}}){{0,3}}(?:[,-]{_DIGITS})?({_SCALE})
+    (?: de| (?:{"|".join(NATIONS)})(?= dollar))?[ -]?(\$(?!\d)|[a-z]+)"""
+)
+# Up to 12p is an hour, 24p, 30p and 60p are frame rates, and "25p 10r" is a player's line.
+_PENCE = LazyPattern(r"(?!24|30|60)(?:1[3-9]|[2-9]\d)p\b(?![ ,/]{1,2}\d\d?[ra])")
 _SIGN = LazyPattern(r"(?:(?:\b(?:us ?|u\$|[acrs]|au|ca|nz|hk|mx|rd|ar|nt))?\$|\bu\$[sd]|\bs/\.?)[ .]?\Z")
 _CODE = LazyPattern(rf"\b(?:{_CODES.replace(' ', '|')}|rs\.?|bsf?\.?|rp\.?|rm) ?\Z")
 _PAYING = LazyPattern(r"\b(?:cost|pa[iy]|spen[dt]|worth|fined|price|owe|earn|cuest|pag[aou])[a-z]* (?:[a-z]+ ){0,2}\Z")
@@ -32,10 +38,27 @@ _UNIT_ABROAD = LazyPattern(
     r"[\d.,]{1,20}[万萬億亿千만억]{0,2} ?(?:[円元块원]|ドル|美元|달러|руб(?:л[а-я]+)?|zł|บาท|ريال|دولار)"
 )
 _NOUNS = (" slam", " prix", " final", " child", " kid", " jur", " car")
+_MY = Leads("my, your, his, her, our, their")
 _ARTICLE = Leads("a, un")
 
 CODE_ENDINGS = frozenset(f"{code} "[-3:] for code in _CODES.split()) | {code[-3:] for code in _CODES.split()}
-CODE_ENDINGS |= {"rs.", "bs.", "sf.", "rp.", "s. ", "rs ", "bs ", "sf ", "rp ", "rm ", " rs", " bs", " rp", " rm"}
+CODE_ENDINGS |= {
+    "rs.",
+    "bs.",
+    "sf.",
+    "rp.",
+    "s. ",
+    "/. ",
+    "rs ",
+    "bs ",
+    "sf ",
+    "rp ",
+    "rm ",
+    " rs",
+    " bs",
+    " rp",
+    " rm",
+}
 """The three characters before a number that may end a currency's code."""
 
 
@@ -60,7 +83,7 @@ def read_signed_money(text: str, plain: str, start: int) -> Span | None:
 def read_money(text: str, plain: str, start: int, _unit: str) -> Span | None:
     """A sum whose unit comes last: "20€", "3 millones de pesos"."""
     found = _BEFORE_UNIT.match(plain, start)
-    if not found or not (score := CURRENCIES.get(found[2])):
+    if not found or not (score := CURRENCIES.get(found[2])) or _is_idiom(plain, start, found.end()):
         return None
     unit, is_titled = found[2], text[found.start(2) : found.end()].istitle()
     if unit.startswith(("pound", "libra")) and (found[1] or _PAYING.ending_at(plain, start, 30)):
@@ -79,6 +102,18 @@ def read_money(text: str, plain: str, start: int, _unit: str) -> Span | None:
     return Span(start, found.end(), "MONEY", score)
 
 
+def _is_idiom(plain: str, start: int, end: int) -> bool:
+    """ "my two cents" is an opinion, and "dos pesos pesados" are heavyweights."""
+    if plain[start:end] in ("2 cents", "two cents"):
+        return bool(_MY.length(plain, start))
+    return plain.startswith(" pesado", end)
+
+
+def read_pence(text: str, _plain: str, start: int, _unit: str) -> Span | None:
+    found = _PENCE.match(text, start)
+    return Span(start, found.end(), "MONEY", 0.6) if found else None
+
+
 def read_money_abroad(text: str, start: int) -> Span | None:
     found = _UNIT_ABROAD.match(text, start)
     return Span(start, found.end(), "MONEY", 0.95) if found else None
@@ -88,7 +123,10 @@ def read_spelled_money(text: str, plain: str, start: int, word: str) -> Span | N
     first = spelled_number_start(plain, start)
     if first == start and word in ("dollar", "euro", "dolar", "buck"):
         first -= _ARTICLE.length(plain, start)
-    return Span(first, start + len(word), "MONEY", 0.85 if word[-1] == "s" else 0.55) if first < start else None
+    end = start + len(word)
+    if first == start or _is_idiom(plain, first, end):
+        return None
+    return Span(first, end, "MONEY", 0.85 if word[-1] == "s" else 0.55)
 
 
 def read_percent(_text: str, plain: str, start: int, _unit: str) -> Span | None:
@@ -101,7 +139,7 @@ def read_percent(_text: str, plain: str, start: int, _unit: str) -> Span | None:
 
 def read_spelled_percent(_text: str, plain: str, start: int, word: str) -> Span | None:
     unit = start
-    if word in ("cent", "ciento"):
+    if word in ("cent", "cien", "ciento"):
         if not plain.endswith(("per ", "por "), 0, start):
             return None
         unit -= 4

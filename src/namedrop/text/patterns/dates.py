@@ -28,9 +28,18 @@ _MONTH_FIRST = LazyPattern(
 _EARLIER_DAYS = LazyPattern(rf"\b(?:del )?(?:{_DAY}, ){{0,3}}{_DAY}{_ORDINAL}? (?:al|y|to|and|&|&amp;|-) \Z")
 _COUNT = LazyPattern(r" (?:be|have|[a-z]{2,}[^isu]s|km|people|more)\b")
 _ARTICLE = Leads("el, the, este, el proximo, el pasado, el dia")
+_FIRST_TO_NINTH = "first second third fourth fifth sixth seventh eighth ninth".split()
+_LATER_DAYS = """tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth
+    twentieth thirtieth thirty-first""".split()
+_SPANISH_DAYS = """primero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciseis
+    diecisiete dieciocho diecinueve veinte veintiuno veintidos veintitres veinticuatro veinticinco veintiseis
+    veintisiete veintiocho veintinueve treinta""".split()
 _SPELLED_DAY = Leads(
-    """first of, second of, third of, fourth of, fifth of, tenth of, primero de, uno de, dos de, tres de, cuatro de,
-    cinco de, seis de, siete de, ocho de, nueve de, diez de, once de, doce de, quince de, veinte de, treinta de"""
+    ",".join(
+        [f"{tens}{day} of" for tens in ("", "twenty-", "twenty ") for day in _FIRST_TO_NINTH]
+        + [f"{day} of" for day in _LATER_DAYS]
+        + [f"{day} de" for day in (*_SPANISH_DAYS, "treinta y uno")]
+    )
 )
 _WHICH_MONTH = Leads("next, last, this, early, late, mid, every, este, el proximo, el pasado")
 _IN_ENGLISH = Leads("in, since, until, till, til, end of, month of, during, through, from, before, back in, by")
@@ -51,6 +60,7 @@ _ON = Leads(
     lunes, martes, miercoles, jueves, viernes, sabado, domingo"""
 )
 _NO_DATE = Leads("version, ver, update, ios, android, build, patch, firmware, rated, rating, score, record, went")
+_ONE_OF_MANY = Leads("thread, part, pt, page, chapter, shot, hilo, parte, pagina, capitulo")
 _YEARS = LazyPattern(r"(?:1[5-9]|20)\d\d(?:[/-](?:19|20)?\d\d)?(?![\w%$]|[.,:/-]\d)")
 _QUANTITY = LazyPattern(
     r" ?(?:\+|(?:people|followers|words|miles|points|times|years|calories|km|kg|mg|rpm|likes|views|tweets|votes"
@@ -61,6 +71,8 @@ _DECADE_LEAD = Leads("the, los, early, late, mid, the early, the late, los anos"
 _AGE_OR_WEATHER = Leads("my, your, his, her, their, our, high, low, upper, for, in")
 _DAY_ALONE = LazyPattern(rf"{_DAY}(?:st|nd|rd|th)(?:( century\b)|(?= ?(?:[^\w '-]|\Z)| (?:at|and|so|but|for|to|i)\b))")
 _ON_THE = Leads("on the, until the, till the, by the")
+_NAMED_NUMBER = LazyPattern(rf"(?:(?<=el dia ){_DAY}|(?<=los anos )[2-9]0){_NUMBER_ENDS}")
+_NUMBER_NAME = Leads("el dia, los anos")
 _ABROAD = LazyPattern(r"\d{4}[年년](?: ?\d\d?[月월](?: ?\d\d?[日号號일])?)?|\d\d?[月월](?: ?\d\d?[日号號일])?")
 
 
@@ -93,7 +105,7 @@ def read_month(text: str, plain: str, start: int, word: str) -> Span | None:
         return None
     if lead := _SPELLED_DAY.length(plain, start):
         return Span(start - lead - _ARTICLE.length(plain, start - lead), end, "DATE", 0.85)
-    lead = _WHICH_MONTH.length(plain, start)
+    lead = len("mid-") if plain.endswith("mid-", 0, start) else _WHICH_MONTH.length(plain, start)
     is_verb = word in ("may", "march", "mayo") and plain.endswith(("this ", "every "), 0, start)
     if lead and not (is_verb and not text[start:end].istitle()):
         return Span(start - lead, end, "DATE", 0.85)
@@ -129,7 +141,7 @@ def read_figures(plain: str, start: int) -> Span | None:
         score = 0.3 if found[0] in ("1/2", "1/3", "1/4", "2/3", "3/4") else 0.85
     elif is_padded:
         score = 0.75
-    elif second in ("5", "10", "20") or high < 11 or low == high:
+    elif second in ("5", "10", "20") or high < 11 or low == high or _ONE_OF_MANY.length(plain, start):
         return None
     else:
         score = 0.45
@@ -169,6 +181,14 @@ def read_ordinal(plain: str, start: int) -> Span | None:
     if found and found[1]:
         return Span(start, found.end(), "DATE", 0.8)
     return Span(start - len("the "), found.end(), "DATE", 0.75) if found and _ON_THE.length(plain, start) else None
+
+
+def read_named_number(plain: str, start: int) -> Span | None:
+    """ "el día 15", "los años 80"."""
+    found = _NAMED_NUMBER.match(plain, start)
+    if not found or _COUNT.match(plain, found.end()) or not (lead := _NUMBER_NAME.length(plain, start)):
+        return None
+    return Span(start - lead, found.end(), "DATE", 0.8)
 
 
 def read_date_abroad(text: str, start: int) -> Span | None:

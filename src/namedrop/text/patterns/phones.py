@@ -22,6 +22,7 @@ _CUE = LazyPattern(
         |informes|info|reservas?|citas?|my number|mi numero
     )\b\D{0,18}\Z"""
 )
+_COUNTED = LazyPattern(r" (?:views|followers|likes|points|people|times|visitas|seguidores|puntos|personas|veces)\b")
 _SEPARATORS = str.maketrans("", "", " ().-")
 _SHORTEST, _LONGEST = 7, 15
 
@@ -45,7 +46,11 @@ def read_phone(text: str, plain: str, start: int) -> Span | None:
         return Span(first, american.end(), "TELEPHONE", 0.95)
     if len(digits) > _LONGEST or _OTHER_NUMBER.match(written) or written.count("(") > written.count(")"):
         return None
+    if _COUNTED.match(plain, found.end()):
+        return None
     if cue := _CUE.ending_at(plain, first, 32):
+        if cue[1] and (later := _CUE.search(plain, cue.end(1), first)) and not later[0].startswith("info"):
+            cue = later  # "to order call 555-0132", but not "order info 5550132"
         return None if cue[1] else Span(first, found.end(), "TELEPHONE", 0.9)
     score = _shape_score(written, digits, has_prefix=first < start)
     return Span(first, found.end(), "TELEPHONE", score) if score else None
@@ -58,7 +63,7 @@ def _shape_score(written: str, digits: str, *, has_prefix: bool) -> float:
         return 0
     if has_prefix or (digits[0] == "0" and len(digits) >= 9):
         return 0.75
-    if _SPANISH.match(written):
+    if _SPANISH.match(written.replace("-", " ")):
         return 0.6
     if len(digits) in (10, 11) and not digits.endswith("000"):
         return 0.5 if separators in (1, 2) and written[-4:].isdigit() else 0.25

@@ -88,8 +88,9 @@ _NUMBER_WORDS = frozenset(
     """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion
     uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciseis diecisiete dieciocho
-    diecinueve veinte veinticinco treinta cuarenta cincuenta sesenta setenta ochenta noventa cien ciento doscientos
-    trescientos cuatrocientos quinientos seiscientos setecientos ochocientos novecientos mil millon millones""".split()
+    diecinueve veinte veintiun veintiuno veintidos veintitres veinticuatro veinticinco veintiseis veintisiete veintiocho
+    veintinueve treinta cuarenta cincuenta sesenta setenta ochenta noventa cien ciento doscientos trescientos
+    cuatrocientos quinientos seiscientos setecientos ochocientos novecientos mil millon millones""".split()
 )
 _ONE = Leads("a, an, un, una, half a, medio")
 _WORD_BEFORE = LazyPattern(r"(?<![\w#@])([a-z]+)(?: and | y | de |[ -])\Z")

@@ -5,12 +5,13 @@ from namedrop.text.patterns.times import read_time_word
 from namedrop.text.span import Span
 
 DAY_WORDS = """today todays 2day tomorrow tomorrows tommorow tommorrow tomorow tomoro tomoz tmrw tmr tmrrw tmw 2morrow
-    2moro 2morow 2mrw yesterday yday hoy ayer anteayer antier manana""".split()
+    2moro 2morow 2mrw yesterday yday hoy ayer anteayer antier manana mnana mnn""".split()
 _ENGLISH_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 WEEKDAYS = [*_ENGLISH_WEEKDAYS, *(day + "s" for day in _ENGLISH_WEEKDAYS)]
 WEEKDAYS += "lunes martes miercoles jueves viernes sabado sabados domingo domingos".split()
 SHORT_WEEKDAYS = "mon tue tues wed weds thu thur thurs fri sat sun lun mie jue vie sab dom".split()
-PERIODS = "week weekend wknd month year summer winter spring fall autumn semana finde mes ano verano invierno".split()
+PERIODS = """week wk weekend wknd month year yr summer winter spring fall autumn semana finde mes ano verano
+    invierno""".split()
 _SHORT_UNITS = "sec secs second seconds min mins minute minutes hr hrs hour hours segundos minuto minutos hora horas"
 _LONG_UNITS = (
     "day days week weeks wks month months year years yr yrs decades dia dias semana semanas mes meses ano anos"
@@ -23,11 +24,12 @@ _PART_OF_DAY = LazyPattern(
 )
 _SPANISH_WHICH = LazyPattern(r" (?:pasad[oa]|proxim[oa]|q(?:ue)? (?:viene|entra))\b")
 _WHICH_DAY = Leads(
-    "next, last, this, every, this coming, this past, el, este, cada, el proximo, el pasado, este proximo, proximo, los"
+    """next, last, this, every, this coming, this past, el, este, cada, el proximo, el pasado, este proximo, proximo,
+    el prox, los"""
 )
 _WHICH_PERIOD = Leads(
     """next, last, this, this past, this coming, later this, earlier this, este, esta, el proximo, la proxima, proximo,
-    proxima, el pasado, la pasada, este fin de, el proximo fin de, el pasado fin de"""
+    proxima, el prox, la prox, el pasado, la pasada, este fin de, el proximo fin de, el pasado fin de"""
 )
 _THE = Leads("el, la, el fin de")
 _WEEKEND = Leads("the, el, el fin de, fin de")
@@ -35,26 +37,38 @@ _FURTHER = Leads("the day after, day after, the day before, day before, pasado, 
 _NOT_A_DAY = Leads("usa, russia, india, no, santo, sto, placido, san, don, de tal, psychology")
 _MORNING = Leads("la, una, cada, las, buena, linda, bonita, media, toda, otra, el, del, un")
 _FINAL = Leads("my, your, his, her, our, their, its, the, mi, su")
-_ON = Leads("on, until, till, til, by")
+_ON = Leads("on, until, till, til, by, see you, see u, see ya, cya")
+_SITTER = Leads("the, i, we, he, she, they")
+_SPANISH_THE = Leads("el, este, el proximo, el prox, el pasado")
+_SHORT_DAY = f"(?:{'|'.join(SHORT_WEEKDAYS)})"
+_AND = r"(?: ?[-/&,] ?| (?:&amp;|and|or|to|thru|through|a|y) )"
+_DAY_AFTER = LazyPattern(rf"{_AND}({_SHORT_DAY})\b")
+_DAY_BEFORE = LazyPattern(rf"(?<![\w#@'])({_SHORT_DAY}){_AND}\Z")
 _WHEN = LazyPattern(
     r"""\.?,? (?:night|nite|morning|afternoon|evening|\d\d?(?:st|nd|rd|th|/\d|:\d\d| ?[ap]m\b)
+    |(?:at |@ ?)\d\d?(?::\d\d| ?[ap]m\b)
     |(?:\d\d? (?:de )?)?(?:jan|ene|feb|mar|apr|abr|may|jun|jul|aug|ago|sep|oct|nov|dec|dic)[a-z]*
     (?:\.? \d|(?<=\d ...)\b|(?<=\d de ...)\b))"""
 )
 _DAY_NUMBER = LazyPattern(
     r" (?:the \d\d?(?:st|nd|rd|th)|\d\d?(?:st|nd|rd|th)|(?:3[01]|[12]?\d)(?= a las| ?[,.!]\B|\Z))\b"
 )
-_SUBJECT = LazyPattern(r" (?:is|was|has|down|there|here|in the|shining|tan|burn|prep|test|score)\b")
+_SUBJECT = LazyPattern(
+    r""" (?:is|was|has|down|there|here|in the|shining|tan|burn|prep|test|score
+    |(?:lounger|bed|screen|cream|block|hat|dress)(?:e?s)?|glasses)\b"""
+)
 
-_FEW = r"(?:\d{1,4}|an?|(?:a )?few|(?:a )?couple(?: of)?|several|many|un[ao]?s?|un par de|varios|varias|pocos|media)"
+_FEW = r"""(?:\d{1,4}|(?:half )?an?|(?:a )?few|(?:a )?couple(?: of)?|several|many
+    |un[ao]?s?|un par de|varios|varias|pocos|media)"""
 _UNIT_AGO = LazyPattern(rf"(?<![\w.,#@])(?:({_FEW}) ?)?([a-z]+) \Z")
 _SINCE = LazyPattern(rf" (?:ya |casi |mas de |como )?(?:{_FEW} ?|([a-z]+) )??({'|'.join(UNITS)})\b")
 _FROM_NOW = LazyPattern(r"\d{1,3} ?([a-z]+)( from now\b)?")
 _WITHIN = Leads("in, en, dentro de")
+_WITHIN_THE_HOUR = Leads("in an, in half an, en una, en media, dentro de una, dentro de media")
 
 
 def read_day_word(text: str, plain: str, start: int, word: str) -> Span | None:
-    if word == "manana":
+    if word in ("manana", "mnana", "mnn"):
         if _MORNING.length(plain, start):
             return None
         if morning := read_time_word(text, plain, start, word):
@@ -81,12 +95,18 @@ def read_weekday(text: str, plain: str, start: int, word: str) -> Span | None:
 
 
 def read_short_weekday(text: str, plain: str, start: int, word: str) -> Span | None:
-    """Most of these are words too, so they need "next", "on" or the like before them, or a date or time after."""
+    """Most of these are words too, so they need "next", "on" or the like before them, a date or time after,
+    or another day beside them."""
     end = start + len(word)
-    if _WHEN.match(plain, end) and not plain.endswith(("the ", "i "), 0, start):
-        return read_weekday(text, plain, start, word)
-    if word in ("lun", "mie", "jue", "vie", "sab", "dom"):
+    if word == "mon" and plain.endswith(("c'", "come on "), 0, start):
         return None
+    if _WHEN.match(plain, end) and not _SITTER.length(plain, start):
+        return read_weekday(text, plain, start, word)
+    if _is_among_days(plain, start, word):
+        return Span(start - _WHICH_DAY.length(plain, start), end, "DATE", 0.85)
+    if word in ("lun", "mie", "jue", "vie", "sab", "dom"):
+        lead = _SPANISH_THE.length(plain, start)
+        return Span(start - lead, end, "DATE", 0.8) if lead and text[start:end] != "DOM" else None
     if word in ("sun", "sat") and (
         _SUBJECT.match(plain, end) or text[start:end] == "SAT" != text[start - 2 : end].upper()
     ):
@@ -97,6 +117,18 @@ def read_short_weekday(text: str, plain: str, start: int, word: str) -> Span | N
     if _ON.length(plain, start):
         return Span(start, end, "DATE", 0.8)
     return Span(start, end, "DATE", 0.7) if word in ("fri", "tues", "thurs", "thur", "weds") else None
+
+
+def _is_among_days(plain: str, start: int, word: str) -> bool:
+    """As in "Mon-Fri" and "sat & sun", but not "sun, sun, sun" or "in the sun and sat"."""
+    if other := _DAY_AFTER.match(plain, start + len(word)):
+        first, end = start, other.end()
+    elif other := _DAY_BEFORE.ending_at(plain, start, 14):
+        first, end = other.start(), start + len(word)
+    else:
+        return False
+    is_verb = plain.endswith(("sun and sat", "sun, sat"), 0, end)
+    return other[1] != word and not is_verb and not _SITTER.length(plain, first)
 
 
 def read_period(_text: str, plain: str, start: int, word: str) -> Span | None:
@@ -124,6 +156,13 @@ def read_hace(_text: str, plain: str, start: int, word: str) -> Span | None:
     if not found or (found[1] and spelled_number_start(plain, found.start(2)) == found.start(2)):
         return None
     return Span(start, found.end(), UNITS[found[2]], 0.9)
+
+
+def read_within_the_hour(_text: str, plain: str, start: int, word: str) -> Span | None:
+    """ "in an hour", "en media hora"."""
+    lead = _WITHIN_THE_HOUR.length(plain, start)
+    end = start + len(word)
+    return Span(start - lead, end, "TIME", 0.55) if lead and not plain.startswith(("-", " long"), end) else None
 
 
 def read_from_now(_text: str, plain: str, start: int, _unit: str) -> Span | None:

@@ -4,6 +4,7 @@ from namedrop.text.patterns.reading import LazyPattern, Leads, spelled_number_st
 from namedrop.text.span import Span
 
 CLOCK_UNITS = "am pm a p h hs hr hrs horas uhr o oclock ish in la est edt et pst pdt pt cst gmt utc bst cet".split()
+CLOCK_UNITS += ["noon", "midnight"]
 HOURS_IN_SPANISH = "una dos tres cuatro cinco seis siete ocho nueve diez once doce".split()
 
 _HOUR = r"(?:2[0-4]|[01]?\d)"
@@ -16,21 +17,29 @@ _CLOCK = LazyPattern(
     (?P<hour>{_HOUR})(?P<minutes>{_MINUTES}|[0-5]\d(?= ?[ap]m\b))?
     (?:
         (?P<sure> ?[ap](?:\. ?m\.|\.?m\b)| ?o'? ?clock\b| ?uhr\b)
+        |(?P<named>(?<=12) ?(?:noon|midnight)\b)
         |(?P<hours> ?(?:h|hs|hrs?|horas)\b)
         |(?P<loose>[ap]| ?-?ish)?(?![\w%$°]|[.,:/'-]\d)
     )
-    (?P<past> y (?:media|cuarto)| menos cuarto| en punto)?(?P<part>{_PART_OF_DAY}\b)?
+    (?P<past> y (?:media|cuarto|pico)| menos cuarto| en punto)?(?P<part>{_PART_OF_DAY}\b)?
     (?P<zone> ?(?:[ecmp][sd]t|[ecp]t|gmt|utc|bst|ces?t|ist|aest)\b)?"""
 )
-_SPELLED_TAIL = LazyPattern(rf"(?: y (?:media|cuarto)| menos cuarto| en punto)?{_PART_OF_DAY}?\b")
-_AT_SPANISH = Leads("a las, a la, alas, desde las, hasta las, sobre las, son las, eran las, de las, para las, es la")
+_SPELLED_TAIL = LazyPattern(rf"(?: y (?:media|cuarto|pico)| menos cuarto| en punto)?{_PART_OF_DAY}?\b")
+_AT_SPANISH = Leads(
+    "a las, a la, alas, a eso de las, desde las, hasta las, sobre las, son las, eran las, de las, para las, es la"
+)
+_PART_OF_HOUR = LazyPattern(
+    r"""(?:half past|quarter past|quarter to) (?:1[0-2]|[1-9]|one|two|three|four|five|six|seven|eight|nine|ten|eleven
+    |twelve)(?![\w%$]|[.,:/-]\d)"""
+)
 _AT_ENGLISH = Leads("at, until, till, til, half past, quarter past, quarter to")
 _NEAR = Leads("at, until, till, til, by, from, around, before, after, it's, its, las, um")
 _NO_CLOCK = Leads(
     """john, luke, matthew, mark, psalm, psalms, proverbs, romans, genesis, isaiah, corinthians, philippians, jeremiah,
     james, acts, hebrews, ephesians, peter, juan, lucas, mateo, marcos, salmo, salmos, proverbios, romanos, isaias,
-    ratio, scale, escala, odds, won, lost, score, minute, minuto, min, ran, in, with, pace"""
+    ratio, scale, escala, odds, won, lost, score, minute, minuto, min, ran, in, with, pace, skip to"""
 )
+_NO_CLOCK_AFTER = (" left", " remaining", " min", " to go", " scale", " ratio")
 _NOT_AN_HOUR = Leads("look, looking, looked, rated, ranked, debuts, debuted, peaked, tied, batting, stands, priced")
 _CLAUSE_ENDS = LazyPattern(
     r""" ?(?:[^\w '"-]|\Z)|\s(?:to(?:day|night|morrow)|tmrw?|on|and|but|so|then|for|with|to|in|at|this|next
@@ -43,6 +52,7 @@ _NO_MERIDIEM = LazyPattern(r" am (?:i|not|so|going)\b")
 _CLOCK_ABROAD = LazyPattern(r"\d\d?[時点點시](?![間间])(?: ?\d\d?[分분]|半)?")
 
 _WITH_PART_OF_DAY = Leads("this, last, esta, este")
+_FINAL = ("the last ", "my last ", "our last ", "his last ", "their last ")  # "saw her last night" is a time
 _NAMED = {"noon": 0.85, "midnight": 0.75, "midday": 0.8, "mediodia": 0.85, "medianoche": 0.8, "anoche": 0.95}
 _NAMED |= dict.fromkeys("tonight tonite 2nite 2night tonights anteanoche antenoche".split(), 0.9)
 TIME_WORDS = [*_NAMED, *"morning afternoon evening night nite tarde noche madrugada".split()]
@@ -56,6 +66,8 @@ def read_clock(_text: str, plain: str, start: int, _unit: str) -> Span | None:
     hour, minutes, end = int(found["hour"]), found["minutes"], found.end()
     if found["sure"]:
         return None if _NO_MERIDIEM.match(plain, found.start("sure")) else Span(start, end, "TIME", 0.97)
+    if found["named"]:
+        return Span(start, end, "TIME", 0.85)  # under a date's score, which keeps the 12 in "May 12 noon"
     if found["part"] or (found["zone"] and (minutes or len(found["zone"]) > 3)):
         return Span(start - (0 if minutes else _AT_SPANISH.length(plain, start)), end, "TIME", 0.93)
     if minutes or found["hours"] or found["loose"]:
@@ -75,7 +87,7 @@ def _marked_score(plain: str, start: int, end: int, hour: int, minutes: str, hou
     if minutes and (hours or minutes[0] == "h"):
         return 0.9 if minutes[0] != "." or len(hours) != 6 or hour > 5 else 0.5
     if minutes.startswith(":"):
-        if _NO_CLOCK.length(plain, start) or plain.startswith((" left", " remaining", " min", " to go"), end):
+        if _NO_CLOCK.length(plain, start) or plain.startswith(_NO_CLOCK_AFTER, end):
             return 0
         return 0.95 if _NEAR.length(plain, start) else 0.7
     if _AT_SPANISH.length(plain, start):
@@ -107,8 +119,14 @@ def read_spelled_hour(_text: str, plain: str, start: int, word: str) -> Span | N
         return None
     if tail[0]:
         return Span(start - lead, tail.end(), "TIME", 0.95)
-    is_time = plain.startswith(("a l", "son ", "hasta "), start - lead) and not _COUNTED.match(plain, end)
+    is_time = plain.startswith(("a l", "a eso ", "son ", "hasta "), start - lead) and not _COUNTED.match(plain, end)
     return Span(start - lead, end, "TIME", 0.5 if word == "dos" else 0.75) if is_time else None
+
+
+def read_part_of_hour(_text: str, plain: str, start: int, _word: str) -> Span | None:
+    """ "half past five", "quarter to 8"."""
+    found = _PART_OF_HOUR.match(plain, start)
+    return Span(start, found.end(), "TIME", 0.85) if found and not _COUNTED.match(plain, found.end()) else None
 
 
 def read_time_word(_text: str, plain: str, start: int, word: str) -> Span | None:
@@ -116,6 +134,6 @@ def read_time_word(_text: str, plain: str, start: int, word: str) -> Span | None
     if score := _NAMED.get(word):
         return Span(start, start + len(word), "TIME", score)
     lead = _WITH_PART_OF_DAY.length(plain, start)
-    if not lead or plain.endswith(("the last ", "my last ", "our last "), 0, start):
+    if not lead or plain.endswith(_FINAL, 0, start):
         return None
     return Span(start - lead, start + len(word), "TIME", 0.9)

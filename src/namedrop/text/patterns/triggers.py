@@ -12,7 +12,7 @@ _BY_WORD: dict[str, Reader] = {
     word: reader
     for reader, words in (
         (amounts.read_spelled_money, amounts.CURRENCY_NAMES.split()),
-        (amounts.read_spelled_percent, ["percent", "porciento", "cent", "ciento"]),
+        (amounts.read_spelled_percent, ["percent", "porciento", "cent", "cien", "ciento"]),
         (dates.read_month, dates.MONTHS),
         (relative.read_day_word, relative.DAY_WORDS),
         (relative.read_weekday, relative.WEEKDAYS),
@@ -20,19 +20,22 @@ _BY_WORD: dict[str, Reader] = {
         (relative.read_period, relative.PERIODS),
         (relative.read_ago, ["ago"]),
         (relative.read_hace, ["hace"]),
+        (relative.read_within_the_hour, ["hour", "hora"]),
+        (times.read_part_of_hour, ["half", "quarter"]),
         (times.read_time_word, times.TIME_WORDS),
         (times.read_spelled_hour, [*times.HOURS_IN_SPANISH, "clock", "oclock"]),
     )
     for word in words
 }
-_ACCENTED = "mañana miércoles mié sábado sábados sáb año mediodía dólar dólares céntimos".split()
+_ACCENTED = "mañana mñn mñana miércoles mié sábado sábados sáb año mediodía dólar dólares céntimos".split()
 TRIGGER_WORDS = frozenset(form for word in (*_BY_WORD, *_ACCENTED) for form in (word, word.capitalize(), word.upper()))
 
 _BY_UNIT: dict[str, list[Reader]] = {}
 """By the word or sign after a number."""
 for _reader, _units in (
-    (amounts.read_money, [*amounts.CURRENCIES, *amounts.SCALES]),
-    (amounts.read_percent, "% percent per pct por porciento x prozent pour pourcent".split()),
+    (amounts.read_money, [*amounts.CURRENCIES, *amounts.SCALES, *amounts.NATIONS, "'"]),
+    (amounts.read_pence, ["p"]),
+    (amounts.read_percent, "% ' percent per pct por porciento x prozent pour pourcent".split()),
     (dates.read_day_and_month, dates.MONTHS_AFTER_A_DAY),
     (dates.read_decade, ["s", "'"]),
     (times.read_clock, times.CLOCK_UNITS),
@@ -105,7 +108,7 @@ def _read_number(text: str, plain: str, start: int, figures: str, ordinal: str |
         return dates.read_year(plain, start)
     if ":" in figures or before in _BEFORE_AN_HOUR or unit == "to" or (size < 3 and unit == "-"):
         return times.read_clock(text, plain, start, unit)
-    return None
+    return dates.read_named_number(plain, start) if before in ("ia ", "os ") else None
 
 
 def _apart(plain: str, spans: list[Span]) -> list[Span]:
