@@ -75,7 +75,7 @@ def adapt(
         network, graph, adapted = trainer.train(samples, added)
 
     answers = DevAnswers(adapted, dev, labelled)
-    tuning = answers.best_thresholds()
+    tuning = answers.best_tuning(with_boosts=bool(base))
     save_model(output, graph, network, adapted.vocabulary, trainer.types, tuning)
     before = None if base else DevAnswers(old, dev, labelled).tally(old.tuning)
     return Outcome(before, answers.tally(tuning), tuning.tag_threshold if labelled else tuning.find_threshold)

@@ -20,12 +20,12 @@ from namedrop.models.neural.model import NeuralModel, Outputs, Tuning
 from namedrop.models.neural.priors import PRIORS, priors_of
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
+from namedrop.training.neural.dev_answers import BOOSTS
 from namedrop.training.recipe.mentions import Sources, is_film_dev
 from namedrop.training.recipe.swaps import with_swapped_names
 from namedrop.training.recipe.verdicts import truth
 
 _TAGGED = ("tweebank", "wnut17", "twitter2015", "mitchell-es")
-_BOOSTS = [(begin, go_on) for begin in (1.5, 2.5, 4.0) for go_on in (1.0, 1.5, 2.5)]
 _THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
@@ -102,7 +102,7 @@ class Trial:
             spans = {name: self.spans(name, Tuning(boosts)) for name in _TAGGED}
             return max(mean(self.tag_f1(name, spans[name], cut) for name in _TAGGED) for cut in (0.2, 0.3, 0.4))
 
-        tuning = Tuning(max(_BOOSTS, key=best_f1))
+        tuning = Tuning(max(BOOSTS, key=best_f1))
         tagged = [
             (span.score, found <= comparable(example, example.spans, SHARED_TYPES))
             for name in _TAGGED
