@@ -11,7 +11,7 @@ Floats = NDArray[np.float32]
 # Without VNNI, x86 adds two products in 16 bits: 2 * 255 * 63 fits, and 2 * 255 * 127 would saturate.
 _WEIGHT_LIMIT = 63
 _DAMPING_POWERS = (0.25, 0.4, 0.55, 0.7)
-_WORTH_AN_OPERATION = 0.75
+_LARGE_PRODUCT = 500_000  # weights: beside so many, the operation that damps costs next to nothing
 FOUR_BIT_MIDDLE = 7.5
 _FOUR_BIT_STEP = 0.35  # in standard deviations: about the best for 16 even levels on a bell curve
 
@@ -46,7 +46,8 @@ def choose_damping(seen: Channels, weights: Sequence[Floats]) -> Floats:
     peaks = np.maximum(np.maximum(-seen.low, seen.high), 1e-3)
     none = np.ones_like(peaks)
     best = min((np.maximum(peaks / np.median(peaks), 1) ** power for power in _DAMPING_POWERS), key=error)
-    return best if error(best) < _WORTH_AN_OPERATION * error(none) else none
+    worthwhile = 0.75 if stacked.size > _LARGE_PRODUCT else 0.2
+    return best if error(best) < worthwhile * error(none) else none
 
 
 def round_linear(
