@@ -121,10 +121,14 @@ def test_movielens(written, name, year, aliases):
     [("Dune (Dune Chronicles, #1)", "Dune", None), ("Mort (Discworld, #4; Death, #1)", "Mort", None),
      ("Heat (1995 film)", "Heat", 1995), ("Doom (video game)", "Doom", None), ("Matrix, The", "The Matrix", None),
      ("Up (Where We Belong)", "Up (Where We Belong)", None), ("Smith, A", "Smith, A", None),
+     ("Lost (TV Series 2004–2010)", "Lost", 2004), ("Lost (2004–2010)", "Lost", 2004), ("Lost (2004– )", "Lost", 2004),
+     ("Chernobyl (TV Mini Series 2019)", "Chernobyl", 2019), ("Heat [1995]", "Heat", 1995),
+     ("Heat [Blu-ray]", "Heat [Blu-ray]", None), ("[REC]", "[REC]", None), ("Heat (1995]", "Heat (1995]", None),
      ("(1999)", "(1999)", None)],
 )  # fmt: skip
 def test_what_lists_add_to_a_title(written, name, year):
     assert read(written, "a.txt") == [Entry(name, year=year)]
+    assert read(f'id,title\n1,"{written}"\n', "a.csv") == [Entry(name, "1", year=year)]
 
 
 def test_imdb(tmp_path):

@@ -123,7 +123,7 @@ class EntryColumns:
             cells.pop(column, None)
         year, popularity, kind = None, None, self._kind
         aliases: tuple[str, ...] = ()
-        if (name[-1] == ")" or ", " in name) and len(name) <= MAX_NAME_LENGTH:
+        if (name[-1] in ")]" or ", " in name) and len(name) <= MAX_NAME_LENGTH:
             name, year, aliases = parse_movielens_title(name) if self._is_movielens else parse_title(name)
         if self._type and (stated := cell_text(cells.pop(self._type, "")).strip()) and stated not in _NO_VALUE:
             kind = stated
@@ -184,7 +184,7 @@ def entry_named(line: str, kind: str = ANY_NAME) -> Entry:
     name, year = line.strip(), None
     if not name:
         raise Unreadable("its name is empty")
-    if (name.endswith(")") or ", " in name) and len(name) <= MAX_NAME_LENGTH:
+    if (name[-1] in ")]" or ", " in name) and len(name) <= MAX_NAME_LENGTH:
         name, year, _ = parse_title(name)
     return new_entry(name, "", kind, (), year)
 

@@ -3,8 +3,12 @@
 import re
 from typing import NamedTuple
 
-_YEAR = re.compile(r"(?<=\S) +\((?:((?:18|19|20)\d\d)(?:[-–](?:\d{4})?)?)?(?:(?:(?<=\d) |(?<=\())(film|TV series|"
-                   r"video game|novel|album|song|band|company))?(?<!\()\)$")  # fmt: skip
+_KIND = r"(?:film|TV series|video game|novel|album|song|band|company)"
+_IMDB_KIND = r"(?:TV (?:Mini[ -])?Series|TV (?:Movie|Special|Short)|Video(?: Game)?|Short)"
+_YEARS = r"(?P<year>(?:18|19|20)\d\d)(?: ?[-–—] ?(?:\d{4}|present)?)?"
+_YEAR = re.compile(
+    rf"(?<=\S) +(?:\((?=[^()]*+\)$)|\[(?=\d[^\[\]]*+\]$))(?:(?:{_IMDB_KIND} )?{_YEARS}(?: {_KIND})?|{_KIND})[)\]]$"
+)
 _SERIES = re.compile(r"(?<=\S) +\([^()#]*+(?:\([^()]*+\)[^()#]*+)?#\s?\d[^()]*+\)$")
 _LAST_BRACKET = re.compile(r"(?<=\S) \((a\.?k\.?a\.? )?([^()]++)\)$")
 _ENGLISH_ARTICLES = ("The", "A", "An")
@@ -39,8 +43,8 @@ def parse_movielens_title(written: str) -> Title:
 
 
 def _without_year(written: str) -> tuple[str, int | None]:
-    found = _YEAR.search(written) if written.endswith(")") else None
-    return (written[: found.start()], int(found[1]) if found[1] else None) if found else (written, None)
+    found = _YEAR.search(written) if written.endswith((")", "]")) else None
+    return (written[: found.start()], int(found["year"]) if found["year"] else None) if found else (written, None)
 
 
 def _article_first(name: str, articles: tuple[str, ...]) -> str:
