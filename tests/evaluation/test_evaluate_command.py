@@ -105,11 +105,14 @@ def test_saved_mentions_are_scored_against_spans(tmp_path):
 
 def test_faults_get_one_line(tmp_path):
     gold, other = write_records(tmp_path / "gold", TEXT, (0, 3, "PER")), write_records(tmp_path / "other", "else")
+    found = write_records(tmp_path / "found", TEXT, (12, 16, "film", "full"))
     for arguments, status, message in [
         ([tmp_path / "none"], 1, "does not exist"),
         ([gold, "--predictions", other], 1, "give the same posts"),
         ([gold, "--predictions", gold, "--types", "PRE"], 1, "choose from PER"),
         ([gold, "--predictions", gold, "--model", "x"], 2, "--model has no use"),
+        ([gold, "--predictions", gold, "--map", "per=X"], 1, "names per, which no gold span has: choose from PER"),
+        ([gold, "--predictions", found, "--map", "MISC=film"], 1, "--map names MISC"),
         ([gold, "--map", "PER"], 2, "LABEL=TYPE"),
     ]:
         result = run(*arguments)

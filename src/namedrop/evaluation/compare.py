@@ -59,6 +59,7 @@ def score_entities(
         return closest_type(renames.get(label, label), model_types) or renames.get(label, label)
 
     labels = {label: own(label) for label in _labels_in(examples)}
+    _check_renames(renames, labels)
     known = {*labels.values(), *model_types}
     if types:
         scored = known if ALL_TYPES in types else _chosen(map(own, types), known)
@@ -94,6 +95,7 @@ def score_mentions(
     judged = any(example.judgements for example in examples)
     answers = [_as_spans(example) if judged else example for example in examples]
     labels = _labels_in(answers)
+    _check_renames(renames or {}, labels)
     meanings = {label: (renames or {}).get(label, label) for label in labels}
     if types and ALL_TYPES not in types:
         wanted = _chosen((closest_type(name, labels) or name for name in types), labels)
@@ -129,6 +131,12 @@ def _as_spans(example: Example) -> Example:
         for verdict in (True, False)
     )
     return replace(example, spans=accepted, rejected=rejected)
+
+
+def _check_renames(renames: Iterable[str], labels: Collection[str]) -> None:
+    if strangers := set(renames) - set(labels):
+        advice = f"choose from {_listed(labels)}" if labels else "leave it out"
+        raise NamedropError(f"--map names {_listed(strangers)}, which no gold span has: {advice}")
 
 
 def _chosen(names: Iterable[str], known: set[str]) -> set[str]:
