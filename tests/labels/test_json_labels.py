@@ -114,6 +114,12 @@ def test_clear_faults_are_repaired_and_counted(tmp_path, text, spans):
         ({"text": TEXT, "entities": "Ana"}, "not a list"),
         ({"text": TEXT, "entities": ["Ana"]}, "not an object"),
         ({"spans": []}, 'no "text"'),
+        ({"tokens": ["Ana", "saw"], "ner_tags": [1, 0]}, "tags are numbers"),
+        ({"tokens": ["Ana", "saw"], "tags": ["1", "0"]}, "tags are numbers"),
+        ({"text": "we saw", "tokens": ["we", "saw"], "labels": [0, 0]}, "tags are numbers"),
+        ({"tokens": ["Ana", "saw"], "tags": ["B-PER"]}, "2 tokens and 1 tags"),
+        ({"tokens": ["Ana", "saw"], "tags": ["NNP", "VBD"]}, "'NNP' is not a tag"),
+        ({"tokens": ["Ana", None], "tags": ["B-PER", "O"]}, "token is not text"),
         ({"format": 2, "text": TEXT, "entities": []}, "newer namedrop"),
         ('{"text": "cut', "not valid JSON"),
         pytest.param("[" * 100_000, "too deep", id="deep"),
@@ -122,6 +128,15 @@ def test_clear_faults_are_repaired_and_counted(tmp_path, text, spans):
 def test_other_faults_name_the_file_and_line(tmp_path, record, message):
     with pytest.raises(NamedropError, match=f"gold.jsonl, line 3: .*{message}"):
         read(tmp_path, {"text": "fine", "spans": []}, "", record)
+
+
+@pytest.mark.parametrize("key", ["ner_tags", "tags", "labels"])
+def test_tagged_tokens(tmp_path, key):
+    tagged = {"id": 0, "tokens": TEXT.split(), key: "B-PER O B-WORK O B-LOC I-LOC".split()}
+    assert read(tmp_path, tagged, tagged | {"text": TEXT}) == [Example(TEXT, (ANA, HEAT, CITY))] * 2
+    assert read(tmp_path, tagged | {"text": TEXT, "spans": [span(0, 3, "PER")]}) == [Example(TEXT, (ANA,))]
+    by_character = {"tokens": list("在北京"), key: ["O", "B-LOC", "E-LOC"]}
+    assert read(tmp_path, by_character) == [Example("在北京", (Span(1, 3, "LOC"),))]
 
 
 def test_posts_with_no_labels_at_all_are_refused(tmp_path):

@@ -77,15 +77,19 @@ def find_layout(posts: Sequence[list[Row]]) -> Layout:
     token = int(tag == 0 or numbered)
     tags = [_standard(cell) for cell in columns[tag]]
     opening = [after for before, after in zip(["O", *tags], tags, strict=False) if before == "O" and after]
-    by_character = all(len(cell) == 1 for cell in columns[token]) and any(map(_UNSPACED.match, columns[token]))
     return Layout(
         token,
         -1 if tag == width - 1 else tag,
         width,
         bare=tags.count(None) > len(tags) - tags.count(None) - tags.count("O"),
         marks_starts=any(tag.startswith("B") for tag in opening),
-        separator="" if by_character else " ",
+        separator=_separator(columns[token]),
     )
+
+
+def _separator(tokens: Sequence[str]) -> str:
+    by_character = all(len(token) == 1 for token in tokens) and any(map(_UNSPACED.match, tokens))
+    return "" if by_character else " "
 
 
 def _holds_tags(column: Sequence[str], index: int, width: int) -> bool:
@@ -119,11 +123,23 @@ def conll_draft(rows: list[Row], layout: Layout, repairs: Repairs) -> Draft | No
         if cells[layout.token]:
             tokens.append(cells[layout.token])
             tags.append(tag)
-    if not tokens:
-        return None
-    if layout.marks_starts and (broken := sum(tags[first][0] in "ILE" for first, _, _ in tag_runs(tags))):
+    return _draft(tokens, tags, layout.separator, repairs, marks_starts=layout.marks_starts) if tokens else None
+
+
+def tagged_draft(tokens: Sequence[str], written: Sequence[str], repairs: Repairs) -> Draft:
+    """A post whose tokens and tags are two lists of one length."""
+    tags = []
+    for cell in written:
+        if not (tag := _standard(cell.strip())):
+            raise LabelError(f"{cell[:40]!r} is not a tag: write O, or a tag such as B-PER")
+        tags.append(tag)
+    return _draft(tokens, tags, _separator(tokens), repairs, marks_starts=True)
+
+
+def _draft(tokens: Sequence[str], tags: list[str], separator: str, repairs: Repairs, *, marks_starts: bool) -> Draft:
+    if marks_starts and (broken := sum(tags[first][0] in "ILE" for first, _, _ in tag_runs(tags))):
         repairs["entities with no B- tag given one"] += broken
-    example = join_tokens(tokens, tags, separator=layout.separator)
+    example = join_tokens(tokens, tags, separator=separator)
     return Draft(example.text, [Mark(*span[:3]) for span in example.spans])
 
 

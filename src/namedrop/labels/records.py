@@ -1,4 +1,4 @@
-"""JSON records with spans: namedrop's own, Prodigy's, Label Studio's and their likes."""
+"""JSON records with spans (namedrop's own, Prodigy's, Label Studio's and their likes), or with tagged tokens."""
 
 import json
 import re
@@ -7,12 +7,14 @@ from typing import Any
 
 from namedrop.catalog.candidate import MATCHES
 from namedrop.catalog.kinds import ANY_NAME
+from namedrop.labels.conll import tagged_draft
 from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs
 
 FORMAT_VERSION = 1
 """Of the labels that the review page writes."""
 
 _SPAN_LISTS = ("entities", "spans", "label", "labels", "annotations")
+_TAG_LISTS = ("ner_tags", "tags", "labels")
 _VERDICTS = {"accept": True, "reject": False}
 _SPACE = re.compile(r"\s*")
 _ARRAY = re.compile(r"\s*\[")
@@ -54,6 +56,7 @@ def holds_labels(record: Any) -> bool:
     """Whether it is more than a post, even if it marks nothing."""
     return not isinstance(record, dict) or (
         any(key in record for key in ("entities", "spans", "answer", "annotation_id", "completions"))
+        or _tag_list(record) is not None
         or _span_list(record) is not None
     )
 
@@ -66,6 +69,8 @@ def record_draft(record: Any, repairs: Repairs) -> Draft | None:
         draft = _label_studio(record)
     elif "answer" in record:
         draft = _prodigy(record)
+    elif (tags := _tag_list(record)) is not None:
+        draft = _tagged(record["tokens"], tags, repairs)
     else:
         draft = _plain(record)
     if draft is None:
@@ -82,6 +87,16 @@ def _plain(record: Record) -> Draft:
     marks = [mark for span in _span_list(record) or () for mark in _marks(span)]
     post_id = str(record["id"]) if "entities" in record and record.get("id") is not None else None
     return Draft(_text(record, marks), marks, complete, post_id)
+
+
+def _tagged(tokens: list[Any], tags: list[Any], repairs: Repairs) -> Draft:
+    if not all(isinstance(token, str) for token in tokens):
+        raise LabelError('a token is not text: write "tokens" as a list of strings')
+    if any(not isinstance(tag, str) or (tag.isdecimal() and tag != "0") for tag in tags):
+        raise LabelError("the tags are numbers, whose meaning the file does not give: write names such as B-PER and O")
+    if len(tokens) != len(tags):
+        raise LabelError(f"there are {len(tokens):,} tokens and {len(tags):,} tags: give each token one tag")
+    return tagged_draft(tokens, tags, repairs)
 
 
 def _prodigy(task: Record) -> Draft | None:
@@ -109,6 +124,17 @@ def _label_studio(task: Record) -> Draft | None:
     regions = (result.get("value") for result in _objects(chosen.get("result")) if result.get("type") == "labels")
     marks = [mark for region in regions for mark in _marks(region)]
     return Draft(_text(task["data"], marks, named_freely=True), marks)
+
+
+def _tag_list(record: Record) -> list[Any] | None:
+    """The tags of the record's tokens, unless it also has a text with spans, which keeps the post's own spacing."""
+    if not isinstance(record.get("tokens"), list):
+        return None
+    for key in _TAG_LISTS:
+        if isinstance(tags := record.get(key), list) and all(isinstance(tag, str | int | float) for tag in tags):
+            rest = {name: value for name, value in record.items() if name != key or not tags}
+            return None if "text" in record and _span_list(rest) is not None else tags
+    return None
 
 
 def _span_list(record: Record) -> list[Any] | None:
