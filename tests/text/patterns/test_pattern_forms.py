@@ -57,6 +57,17 @@ at [TIME 12 noon], [DATE May 12] [TIME noon], [TIME half past five], [TIME quart
 thread 1/12, shot 11/15, a 1:18 scale model, skip to 2:35, his last night in town, saw her [TIME last night]
 to order call [TELEPHONE 555-0132], call to order [TELEPHONE 555-0133], o [TELEPHONE 612-34-56-78]
 order info 5550132, text me, I got 1234567 views
+[MONEY 3€50] le café, [MONEY 12€99], 2 [MONEY €50] notes, [MONEY €5][MONEY €10]
+tel [TELEPHONE 612345678]/[TELEPHONE 698765432] / [TELEPHONE 912345678], 1234567/7654321, 192.168.10.20
+[TELEPHONE 415-555-0132]/[TELEPHONE 415-555-0133] o [TELEPHONE 612 34 56 78]/[TELEPHONE 698 76 54 32]
+[TELEPHONE 612.34.56.78], 612.345.678, 91.123.45.67, [TELEPHONE +34 612345678]/[TELEPHONE 698765432]
+tel [TELEPHONE 612345678] / 10.00-14.00, info 10.00-14.00/16.00-20.00
+call of duty score 1250000, Call of Duty 1250000, new mobile high score: 1250000, call office [TELEPHONE 555-0132]
+meet [TIME at five]. Up at [TIME seven am] or [TIME Ten p.m.], at [TIME six in the morning], [TIME at two] [DATE today]
+at one with it, I for one am in, at Six Flags, at two for one, look at two. Take two in the morning, two PM's
+[DATE in two weeks], [TIME in ten minutes], [DATE dentro de tres días], my first run in two weeks, in two ways
+de [TIME 9 a 18 hs], de [TIME 10 a 14:30], de [TIME 9 a 5pm], de 2 a 3 horas, de 12 a 24 hs, de 9 a 18 años
+ASP.NET, vb.net and Asp.net Core, but [URL asp.net/mvc], [URL www.asp.net] and [URL PHP.NET]
 @today #tomorrow #2012 @5amclub x2012 1080p
 😀😀 İİ [TIME 8pm] &amp; \ud83d [MONEY $5] [DATE today]
 会議は[DATE 2024年3月5日][TIME 15時30分]から[MONEY 500円]で[PERCENT 20%]引き[URL example.com]です

@@ -27,6 +27,7 @@ _BEFORE_UNIT = LazyPattern(
     rf"""{_DIGITS}(?: \d{{3}}){{0,3}}(?:[,-]{_DIGITS})?({_SCALE})
     (?: de| (?:{"|".join(NATIONS)})(?= dollar))?[ -]?(\$(?!\d)|[a-z]+)"""
 )
+_EUROS_AND_CENTS = LazyPattern(r"\d{1,3}€\d\d(?![\w%]|[.,]\d)")
 # Up to 12p is an hour, 24p, 30p and 60p are frame rates, and "25p 10r" is a player's line.
 _PENCE = LazyPattern(r"(?!24|30|60)(?:1[3-9]|[2-9]\d)p\b(?![ ,/]{1,2}\d\d?[ra])")
 _SIGN = LazyPattern(r"(?:(?:\b(?:us ?|u\$|[acrs]|au|ca|nz|hk|mx|rd|ar|nt))?\$|\bu\$[sd]|\bs/\.?)[ .]?\Z")
@@ -80,8 +81,10 @@ def read_signed_money(text: str, plain: str, start: int) -> Span | None:
     return Span(first, found.end() if CURRENCIES.get(found[2], 0) > 0.8 else found.end(1), "MONEY", 0.98)
 
 
-def read_money(text: str, plain: str, start: int, _unit: str) -> Span | None:
-    """A sum whose unit comes last: "20€", "3 millones de pesos"."""
+def read_money(text: str, plain: str, start: int, unit: str) -> Span | None:
+    """A sum whose unit comes last, or before the cents: "20€", "3 millones de pesos", "3€50"."""
+    if unit == "$" and (split := _EUROS_AND_CENTS.match(text, start)):
+        return Span(start, split.end(), "MONEY", 0.97)
     found = _BEFORE_UNIT.match(plain, start)
     if not found or not (score := CURRENCIES.get(found[2])) or _is_idiom(plain, start, found.end()):
         return None

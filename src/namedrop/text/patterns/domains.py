@@ -16,6 +16,7 @@ _WORDS = frozenset(
 )
 """Country codes that are far more often a word, a unit or a file's suffix."""
 _WORDS_AND_SITES = frozenset("es de it me us in se be at la".split())
+_FRAMEWORKS = frozenset("asp.net ado.net vb.net ml.net".split())
 
 _LABEL = LazyPattern(r"[^_-](?:.{0,61}[^_-])?\Z")
 _ASCII_START = LazyPattern(r"[0-9a-zà-ÿ_-]*")
@@ -70,6 +71,8 @@ def bare_domain_score(text: str, start: int, end: int) -> float:
     host = text[start:end]
     *labels, stem, written = host.split(".")
     ending = written.lower()
+    if ending == "net" and host.lower() in _FRAMEWORKS and not _PATH_START.match(text, end):
+        return 0
     if ending == "com" or (ending in _CLASSIC and not written.istitle()):
         return 0.98
     if written != ending and not host.isupper():

@@ -1,33 +1,39 @@
 """Telephone numbers of any country, with no region to go by."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from namedrop.text.patterns.reading import LazyPattern
 from namedrop.text.span import Span
 
-_GROUPS = LazyPattern(r"\d{1,15}(?:(?:\)[ -]?| ?\(|[ .-])\d{1,10}){0,6}(?![\w%$]|[.,:/-]?\d)")
+_GROUPS = LazyPattern(
+    r"\d{1,15}(?:(?:\)[ -]?| ?\(|[ .-])\d{1,10}){0,6}(?:(?=/(?!\d\d?\.)\d[\d .-]{6})|(?![\w%$]|[.,:/-]?\d))"
+)
+_SLASH = LazyPattern(r" ?/ ?\(?(?=\d)(?!\d\d?[.-]\d\d?\b)")  # not before opening hours
 _NORTH_AMERICAN = LazyPattern(r"(?:1[ .-]?\(?)?[2-9]\d\d(?:\)[ -]?|[ .-])\d{3}[ .-]\d{4}\b(?!-\d)")
 _IN_LETTERS = LazyPattern(r"1-8(?:00|33|44|55|66|77|88)-(?=[\dA-Z-]{7})[\dA-Z]{1,10}(?:-[\dA-Z]{1,8}){0,2}\b")
-_SPANISH = LazyPattern(r"[6-9]\d(?:\d \d\d \d\d \d\d| \d{3} \d\d \d\d|\d \d{3} (?!000)\d{3})\Z")
+_SPANISH = LazyPattern(r"[6-9]\d(?:\d(?:[ .]\d\d){3}| \d{3} \d\d \d\d|\d \d{3} (?!000)\d{3})\Z")
 _OTHER_NUMBER = LazyPattern(
-    r"\d{1,3}(?:\.\d{3})+\Z|\d+\.\d+\Z|(?:\d{1,3}\.){3}\d{1,3}\Z|(?:(?:19|20)\d\d[ -]?)+\Z|\d{1,3}(?: \d{3})* 000\Z"
+    r"\d{1,3}(?:\.\d{3})+\Z|\d+\.\d+\Z|(?![6-9]\d\d)(?:\d{1,3}\.){3}\d{1,3}\Z"
+    r"|(?:(?:19|20)\d\d[ -]?)+\Z|\d{1,3}(?: \d{3})* 000\Z"
     r"|\d\d?[.-]\d\d?[.-](?:19|20)?\d\d\b(?![.-])|(?:19|20)\d\d[.-]\d\d[.-]\d\d\b"
 )
 _CUE = LazyPattern(
     r"""\b(?:
         (order|isbn|tracking|ref|id|code|codigo|pedido|account|cuenta|ticket|pin|flight|serial|dni)
-        |call(?:ing)?|te?xt|dial|ring|sms|fax|(?:tele)?phone|ph|tel[ef]?
+        |(?:call(?:ing)?|ring)(?! of\b)|te?xt|dial|sms|fax|(?:tele)?phone|ph|tel[ef]?
         |telefonos?|tlfn?o?|tfno|cell?|celular|mobile|movil
         |whats?app|wh?asap|wsp|hotline|helpline|contact[a-z]*|llam[ae][a-z]*|fono
         |informes|info|reservas?|citas?|my number|mi numero
     )\b\D{0,18}\Z"""
 )
 _COUNTED = LazyPattern(r" (?:views|followers|likes|points|people|times|visitas|seguidores|puntos|personas|veces)\b")
+_SCORED = LazyPattern(r"\b(?:(?:high)?scored?|puntuacion)(?: of| is| was| de)?:? ?\Z")
 _SEPARATORS = str.maketrans("", "", " ().-")
 _SHORTEST, _LONGEST = 7, 15
 
 
-def read_phone(text: str, plain: str, start: int) -> Span | None:
+def read_phone(text: str, plain: str, start: int, least_score: float = 0) -> Span | None:
     sign = plain[start - 1 : start]
     if lettered := plain.startswith("1-8", start) and _IN_LETTERS.match(text, start):
         return Span(start, lettered.end(), "TELEPHONE", 0.95)
@@ -46,14 +52,22 @@ def read_phone(text: str, plain: str, start: int) -> Span | None:
         return Span(first, american.end(), "TELEPHONE", 0.95)
     if len(digits) > _LONGEST or _OTHER_NUMBER.match(written) or written.count("(") > written.count(")"):
         return None
-    if _COUNTED.match(plain, found.end()):
+    if _COUNTED.match(plain, found.end()) or _SCORED.ending_at(plain, first, 18):
         return None
     if cue := _CUE.ending_at(plain, first, 32):
         if cue[1] and (later := _CUE.search(plain, cue.end(1), first)) and not later[0].startswith("info"):
             cue = later  # "to order call 555-0132", but not "order info 5550132"
         return None if cue[1] else Span(first, found.end(), "TELEPHONE", 0.9)
-    score = _shape_score(written, digits, has_prefix=first < start)
+    score = max(_shape_score(written, digits, has_prefix=first < start), least_score)
     return Span(first, found.end(), "TELEPHONE", score) if score else None
+
+
+def read_further_phones(text: str, plain: str, phone: Span) -> Iterator[Span]:
+    """Those that slashes join to `phone`, which vouches for them as a word such as "call" would."""
+    end, score = phone.end, min(phone.score, 0.9)
+    while (slash := _SLASH.match(plain, end)) and (further := read_phone(text, plain, slash.end(), score)):
+        yield further
+        end = further.end
 
 
 def _shape_score(written: str, digits: str, *, has_prefix: bool) -> float:

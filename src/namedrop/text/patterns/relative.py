@@ -1,7 +1,7 @@
 """Dates counted from the day of the post: "tomorrow", "next fri", "la semana pasada", "3 days ago"."""
 
 from namedrop.text.patterns.reading import LazyPattern, Leads, spelled_number_start
-from namedrop.text.patterns.times import read_time_word
+from namedrop.text.patterns.times import HOURS_IN_ENGLISH, read_english_hour, read_spelled_hour, read_time_word
 from namedrop.text.span import Span
 
 DAY_WORDS = """today todays 2day tomorrow tomorrows tommorow tommorrow tomorow tomoro tomoz tmrw tmr tmrrw tmw 2morrow
@@ -64,6 +64,10 @@ _UNIT_AGO = LazyPattern(rf"(?<![\w.,#@])(?:({_FEW}) ?)?([a-z]+) \Z")
 _SINCE = LazyPattern(rf" (?:ya |casi |mas de |como )?(?:{_FEW} ?|([a-z]+) )??({'|'.join(UNITS)})\b")
 _FROM_NOW = LazyPattern(r"\d{1,3} ?([a-z]+)( from now\b)?")
 _WITHIN = Leads("in, en, dentro de")
+_SPELLED_FROM_NOW = LazyPattern(r" (minutes|mins|hours|days|weeks|months|minutos|horas|dias|semanas|meses)\b(?!-)")
+_LOOKING_BACK = LazyPattern(
+    r"\b(?:first|twice|times|most|best|worst|ha(?:ve|s|d)(?:n'?t| not)|primer[ao]?|veces)\b[^.!?]*\Z"
+)
 _WITHIN_THE_HOUR = Leads("in an, in half an, en una, en media, dentro de una, dentro de media")
 
 
@@ -163,6 +167,16 @@ def read_within_the_hour(_text: str, plain: str, start: int, word: str) -> Span 
     lead = _WITHIN_THE_HOUR.length(plain, start)
     end = start + len(word)
     return Span(start - lead, end, "TIME", 0.55) if lead and not plain.startswith(("-", " long"), end) else None
+
+
+def read_number_word(text: str, plain: str, start: int, word: str) -> Span | None:
+    """ "in two weeks" (but not "my first run in two weeks"), or else an hour of the day."""
+    if (unit := _SPELLED_FROM_NOW.match(plain, start + len(word))) and (lead := _WITHIN.length(plain, start)):
+        is_length = _LOOKING_BACK.ending_at(plain, start, 50)
+        return None if is_length else Span(start - lead, unit.end(), UNITS[unit[1]], 0.55)
+    if word in HOURS_IN_ENGLISH:
+        return read_english_hour(plain, start, word)
+    return read_spelled_hour(text, plain, start, word)
 
 
 def read_from_now(_text: str, plain: str, start: int, _unit: str) -> Span | None:

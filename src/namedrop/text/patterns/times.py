@@ -6,6 +6,8 @@ from namedrop.text.span import Span
 CLOCK_UNITS = "am pm a p h hs hr hrs horas uhr o oclock ish in la est edt et pst pdt pt cst gmt utc bst cet".split()
 CLOCK_UNITS += ["noon", "midnight"]
 HOURS_IN_SPANISH = "una dos tres cuatro cinco seis siete ocho nueve diez once doce".split()
+# "one" is left out: "at one with", "I for one am".
+HOURS_IN_ENGLISH = "two three four five six seven eight nine ten eleven twelve".split()
 
 _HOUR = r"(?:2[0-4]|[01]?\d)"
 _MINUTES = r"(?:[:.h][0-5]\d(?::[0-5]\d)?)"
@@ -13,7 +15,8 @@ _PART_OF_DAY = (
     r"(?: in the (?:morning|afternoon|evening)| at night| de la (?:manana|tarde|noche|madrugada)| del mediodia)"
 )
 _CLOCK = LazyPattern(
-    rf"""(?:{_HOUR}{_MINUTES}?(?: ?[ap]m)?(?: ?- ?| to )(?=\d\d?(?::\d\d|(?:\.\d\d)? ?[ap]\.?m\b)))?
+    rf"""(?:{_HOUR}{_MINUTES}?(?: ?[ap]m)?(?: ?- ?| to )(?=\d\d?(?::\d\d|(?:\.\d\d)? ?[ap]\.?m\b))
+    |(?<=\bde ){_HOUR} a (?=\d\d?(?::\d\d| ?(?:hs?|[ap]m)\b)))?
     (?P<hour>{_HOUR})(?P<minutes>{_MINUTES}|[0-5]\d(?= ?[ap]m\b))?
     (?:
         (?P<sure> ?[ap](?:\. ?m\.|\.?m\b)| ?o'? ?clock\b| ?uhr\b)
@@ -44,6 +47,11 @@ _NOT_AN_HOUR = Leads("look, looking, looked, rated, ranked, debuts, debuted, pea
 _CLAUSE_ENDS = LazyPattern(
     r""" ?(?:[^\w '"-]|\Z)|\s(?:to(?:day|night|morrow)|tmrw?|on|and|but|so|then|for|with|to|in|at|this|next
     |sharp|if|i|lol|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"""
+)
+_SURE_TAIL = LazyPattern(r" (?:[ap](?:\.m\.|\.?m\b(?!'))|in the (?:morning|afternoon|evening)\b|at night\b)")
+_HOUR_ENDS = LazyPattern(
+    r"""[.!?]*\s*\Z|[.!?]+\s
+    | (?:to(?:day|night|morrow)|sharp|(?:on )?(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"""
 )
 _COUNTED = LazyPattern(
     r" (?!(?:nos|les|los|las|mas|pues|es|tienes|vamos|[a-z]+mos)\b)(?:[a-z]+s|mil|veces|de (?:ellas|las))\b"
@@ -121,6 +129,19 @@ def read_spelled_hour(_text: str, plain: str, start: int, word: str) -> Span | N
         return Span(start - lead, tail.end(), "TIME", 0.95)
     is_time = plain.startswith(("a l", "a eso ", "son ", "hasta "), start - lead) and not _COUNTED.match(plain, end)
     return Span(start - lead, end, "TIME", 0.5 if word == "dos" else 0.75) if is_time else None
+
+
+def read_english_hour(plain: str, start: int, word: str) -> Span | None:
+    """ "seven am", and "at five" where a day or the sentence's end follows."""
+    end = start + len(word)
+    lead = _AT_ENGLISH.length(plain, start)
+    if tail := _SURE_TAIL.match(plain, end):
+        # "take two in the morning" counts pills, and "twenty five pm" ends in minutes.
+        is_hour = lead or ("m" in tail[0][:4] and spelled_number_start(plain, start) == start)
+        return Span(start, tail.end(), "TIME", 0.9) if is_hour and not _NO_MERIDIEM.match(plain, end) else None
+    if lead and _HOUR_ENDS.match(plain, end) and not _NOT_AN_HOUR.length(plain, start - lead):
+        return Span(start - lead, end, "TIME", 0.6)
+    return None
 
 
 def read_part_of_hour(_text: str, plain: str, start: int, _word: str) -> Span | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from namedrop.text.patterns import amounts, dates, relative, times
-from namedrop.text.patterns.phones import read_phone
+from namedrop.text.patterns.phones import read_further_phones, read_phone
 from namedrop.text.patterns.reading import Reader, plain_form
 from namedrop.text.span import Span
 
@@ -23,7 +23,8 @@ _BY_WORD: dict[str, Reader] = {
         (relative.read_within_the_hour, ["hour", "hora"]),
         (times.read_part_of_hour, ["half", "quarter"]),
         (times.read_time_word, times.TIME_WORDS),
-        (times.read_spelled_hour, [*times.HOURS_IN_SPANISH, "clock", "oclock"]),
+        (times.read_spelled_hour, ["clock", "oclock"]),
+        (relative.read_number_word, [*times.HOURS_IN_ENGLISH, *times.HOURS_IN_SPANISH]),
     )
     for word in words
 }
@@ -63,7 +64,9 @@ def read_triggers(text: str, number: re.Match[str] | None, words: Iterable[str])
         end = parts.end(1) if parts else start + 1
         if parts and (span := _read_number(text, plain, start, *parts.groups())):
             spans.append(span)
-            end = max(end, span.end)
+            if span.type == "TELEPHONE":
+                spans += read_further_phones(text, plain, span)
+            end = max(end, spans[-1].end)
         number = find_number(text, end)
     for written in words:
         start = text.find(written)
