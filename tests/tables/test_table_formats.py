@@ -299,3 +299,18 @@ def test_folders(tmp_path):
 @pytest.mark.parametrize("step", [1, 2, 3])
 def test_a_read_that_ends_inside_the_first_accent(step, text):
     assert [post.text for post in read_posts(Trickle(f'[{{"text": "{text}"}}]'.encode(), step))] == [text]
+
+
+@pytest.mark.parametrize("number", [2**64 - 1, 2**64, 2**64 + 1, -(2**63), -(2**63) - 1, 10**30 + 1, 1.5e30, "1" * 30])
+@pytest.mark.parametrize("separators", [(",", ":"), (", ", ": "), (",\t", ":\t")])
+@pytest.mark.parametrize("in_list", [False, True])
+def test_long_integers_in_json_lines_stay_whole(number, separators, in_list):
+    metas = [{"n": number}, {"user": {"n": number}}, {"n": [number]}, {"n": [0, number]}]
+    records = [{"text": "é"} | meta for meta in metas]
+    lines = [json.dumps([record] if in_list else record, separators=separators) for record in records]
+    assert repr([post.meta for post in read("\n".join(lines), "posts.jsonl")]) == repr(metas)
+
+
+def test_blank_cells_of_a_workbook_are_missing_values():
+    posts = read(workbook(A=[[*HEADER, "likes"], [None, None, "a", None], [17, None, None, 0]]))
+    assert posts == [Post("a", "1", meta={"likes": None}), Post("", "17", meta={"likes": 0})]

@@ -69,8 +69,15 @@ def _read_sheets(book: Any, titles: list[str], name: str, vocabulary: Vocabulary
         skipped = 0 if is_bare_list else index + 1
         for number, row in enumerate(islice(rows, skipped, None), skipped + 1):
             if any(cell_text(cell).strip() for cell in row):
-                values = [int(cell) if type(cell) is float and is_whole(cell) else cell for cell in row]
+                values = map(_cell_value, row)
                 yield number, cell_text(row[0]) if is_bare_list else dict(zip(columns, values, strict=False)), None
+
+
+def _cell_value(cell: Any) -> Any:
+    """A workbook gives every number as a float, and a blank cell as empty text."""
+    if cell == "":
+        return None
+    return int(cell) if type(cell) is float and is_whole(cell) else cell
 
 
 def _first_full_row(rows: list[list[Any]]) -> int:

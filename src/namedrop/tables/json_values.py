@@ -15,6 +15,9 @@ _WRAPPERS = "orderedItems data results bindings items records rows posts tweets 
 
 # Python's parser takes what pandas and scrapers write, and orjson refuses: NaN, and control characters in strings.
 _lenient = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+# orjson rounds an integer of over 64 bits, which has 20 characters or more. A regular expression is far slower to tell.
+_NUMBER_SHAPES = bytes.maketrans(b"-123456789:,[\t\r\n", b"0" * 10 + b" " * 6)
+_LONG_NUMBER = b" " + b"0" * 20
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*+(?:(?://|```)[^\n]*+\n[\s,]*+)*+")
@@ -43,19 +46,20 @@ def read_json_lines(lines: Iterator[str]) -> Iterator[Record]:
         except orjson.JSONDecodeError:
             if _BETWEEN_VALUES.fullmatch(line + "\n"):
                 continue
-            value = _parse_leniently(line)
+            value = parse_leniently(line)
         else:
             if len(line) > 2 * MAX_NESTING and _is_too_deep(value, line):
                 value = Unreadable(_TOO_DEEP)
-            elif type(value) is dict and type(value.get("id")) is float:  # orjson rounds a number of over 64 bits
-                value = _parse_leniently(line)
+            elif _LONG_NUMBER in line.encode().translate(_NUMBER_SHAPES):
+                value = parse_leniently(line)
         if type(value) is list:
             yield from ((number, item, None) for item in value)
         else:
             yield number, value, line
 
 
-def _parse_leniently(line: str) -> Any:
+def parse_leniently(line: str) -> Any:
+    """One value, with half an emoji mended and long integers whole, or else an `Unreadable`."""
     try:
         return _checked(_lenient.decode(line.strip(", \t\ufeff")), line)
     except (ValueError, RecursionError) as error:

@@ -105,7 +105,7 @@ def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None) ->
     lines = split_lines(chain([head], rest))
     if layout is None:
         return Table(name, None, read_lines(lines, quoted=is_table))
-    if vocabulary.exact and vocabulary.exact.issubset(layout.columns):
+    if vocabulary.exact and vocabulary.exact.issubset(map(str.lower, layout.columns)):
         above = exact_head.split("\n", layout.first_line)[: layout.first_line]
         if not any("\r" in line[:-1] for line in above):  # or else the rows end in a bare \r
             lines = split_lines(chain([exact_head], exact_rest))

@@ -1,6 +1,5 @@
 """Request bodies, read as namedrop reads any JSON, and faults in them as one line."""
 
-import re
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -11,10 +10,8 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from namedrop.output.records import to_json
-from namedrop.tables.json_values import _parse_leniently, read_json_lines
+from namedrop.tables.json_values import read_json_lines
 from namedrop.tables.record import Unreadable
-
-_LONG_NUMBER = re.compile(r"[0-9]{20}|-[0-9]{19}")
 
 
 class Fault(BaseModel):
@@ -41,8 +38,6 @@ class _JsonRequest(Request):
             _, value, raw = next(read_json_lines(iter([(await self.body()).decode("utf-8-sig")])), (0, None, None))
         except UnicodeDecodeError:
             raise HTTPException(400, "the body is not UTF-8: encode it so") from None
-        if raw and isinstance(value, dict) and _LONG_NUMBER.search(raw):  # orjson rounds one of over 64 bits
-            value = _parse_leniently(raw)
         if isinstance(value, Unreadable):
             raise HTTPException(400, f"the body cannot be read, as {value}: send one JSON object")
         if raw is None or not isinstance(value, dict):
