@@ -288,3 +288,43 @@ def test_a_refusal_that_waiting_cannot_mend_ends_it(service):
     for url in (service.url.replace("ws:", "ftp:"), "ws://127.0.0.1:port"):
         service.url = url
         assert "not a WebSocket address" in watch(service, status=1).stderr
+
+
+def test_half_an_emoji_is_mended(service):
+    service.events = [post(0, "just watched Interstellar \ud83d")]
+    watch(service)
+    assert json.loads(Path("out.jsonl").read_bytes())["text"] == "just watched Interstellar \ufffd"
+
+
+def test_a_refused_watch_leaves_no_new_files_and_keeps_the_old(service):
+    def refuse():
+        before = set(Path().iterdir())
+        service.refusals = [404, 404]
+        watch(service, status=1)
+        watch(service, status=1, output="-")
+        watch(service, status=1, output="posts.jsonl")
+        watch(service, "--state", "place", status=1, output="missing/out.jsonl")
+        watch(service, "--url", "ws://127.0.0.1:port", status=1)
+        assert set(Path().iterdir()) == before
+
+    Path("posts.jsonl").write_text('{"text": "mine"}')
+    refuse()
+    service.events = [post(0, "nice weather")]
+    watch(service)
+    refuse()
+    assert "from the saved place" in watch(service).stderr
+
+
+def test_a_refusal_after_the_first_event_keeps_the_place(service, monkeypatch):
+    service.events, service.drops, commit_ledger = [post(0), post(1)], [1], Ledger.commit
+
+    def refuse_after_the_first_post(ledger):
+        commit_ledger(ledger)
+        if ledger.cursor == START * 10**6 and len(service.queries) == 1:
+            service.refusals = [404]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Ledger, "commit", refuse_after_the_first_post)
+        watch(service, status=1)
+    assert "from the saved place" in watch(service).stderr
+    assert written() == ["post 0", "post 1"]

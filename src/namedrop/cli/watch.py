@@ -1,10 +1,11 @@
 """`namedrop watch`."""
 
+import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -80,6 +81,8 @@ def command(
     recognizer = Recognizer(model=model, threshold=threshold)
     with ExitStack() as stack:
         ledger = stack.enter_context(open_ledger(state))
+        if output and not os.path.lexists(output):
+            stack.enter_context(_removed_if_refused_empty(output))
         write = file_output(output, ledger) if output else standard_output(highlight=highlight)
         unreadable = stack.enter_context(closing(UnreadableFile(None)))
 
@@ -96,6 +99,17 @@ def command(
     click.echo(summary.format(watch.counts) + f" Unreadable: {unreadable.count:,}.", err=True)
     if unreadable.count:
         raise click.exceptions.Exit(EXIT_UNREADABLE)
+
+
+@contextmanager
+def _removed_if_refused_empty(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        with suppress(OSError):
+            if not path.stat().st_size:
+                path.unlink()
+        raise
 
 
 @contextmanager

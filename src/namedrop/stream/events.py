@@ -7,6 +7,8 @@ import orjson
 
 from namedrop.posts.platforms.bluesky import reader_for
 from namedrop.posts.post import MAX_POST_LENGTH, Post
+from namedrop.tables.json_values import parse_leniently
+from namedrop.tables.record import Unreadable
 
 POSTS = "app.bsky.feed.post"
 
@@ -36,7 +38,7 @@ class Malformed(NamedTuple):
 def parse_event(message: bytes) -> Event | Malformed | None:
     """None for a notice about the connection itself, which has no place in time."""
     try:
-        event = orjson.loads(message)
+        event = _decoded(message)
         envelope = event.get("payload") or event
         if event.get("$type") == "error" or envelope.get("$type", "").endswith("#info"):
             return None
@@ -48,6 +50,15 @@ def parse_event(message: bytes) -> Event | Malformed | None:
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         return Malformed(reason, message.decode(errors="replace"))
+
+
+def _decoded(message: bytes) -> Any:
+    try:
+        return orjson.loads(message)
+    except orjson.JSONDecodeError:  # half an emoji is mended, as in a file
+        if isinstance(value := parse_leniently(message.decode()), Unreadable):
+            raise value from None
+        return value
 
 
 def as_datetime(time: int) -> datetime:

@@ -1,8 +1,9 @@
 """What a watch remembers between runs: how far it has read, and which posts it wrote."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from namedrop.errors import NamedropError
@@ -49,7 +50,23 @@ class Ledger:
 
 @contextmanager
 def open_ledger(path: Path) -> Iterator[Ledger]:
-    """The ledger at `path`, or a new one. One process at a time can hold it."""
+    """The ledger at `path`, or a new one. One process at a time can hold it.
+
+    A new one is removed again if the watch fails before its first event.
+    """
+    is_new, ledger = not os.path.lexists(path), None
+    try:
+        with _opened(path) as ledger:
+            yield ledger
+    except Exception:
+        if is_new and ledger and ledger.cursor is None:
+            with suppress(OSError):
+                path.unlink()
+        raise
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Ledger]:
     not_ours = NamedropError(f"{path} is not a watch's state, or is damaged: pass another --state")
     try:
         with closing(sqlite3.connect(path, timeout=1)) as database:
