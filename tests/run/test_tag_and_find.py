@@ -6,8 +6,11 @@ import json
 import os
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
+import pyarrow.parquet
 import pytest
+import xlsxwriter
 from click.testing import CliRunner
 
 from namedrop import Catalog, Recognizer
@@ -195,6 +198,41 @@ def test_a_truncated_archive_is_an_error_after_the_readable_part():
     assert Path("out.jsonl").read_bytes() == run("tag posts.jsonl").stdout_bytes
 
 
+def break_off(name):
+    """Runs on half an archive, and then mends it."""
+    whole = gzip.compress(Path("posts.jsonl").read_bytes(), compresslevel=0)
+    Path("posts.gz").write_bytes(whole[: len(whole) // 2])
+    assert run(f"tag posts.gz -j 1 -o {name}").exit_code == 1
+    Path("posts.gz").write_bytes(whole)
+    [incomplete] = Path().glob("out.incomplete.*")
+    return incomplete
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.xlsx"])
+def test_a_resumed_run_removes_its_incomplete_file_once_it_is_whole(monkeypatch, name):
+    incomplete = break_off(name)
+    with monkeypatch.context() as patch:
+        patch.setattr(unfinished.Unfinished, "publish", Mock(side_effect=KeyboardInterrupt))
+        assert run(f"tag posts.gz -j 1 -o {name} --resume").exit_code == 130
+    assert incomplete.exists()
+    assert run(f"tag posts.gz -j 1 -o {name} --resume").exit_code == 0
+    assert (len(list(read_posts(name))), incomplete.exists()) == (30, False)
+
+
+@pytest.mark.parametrize("since", ["edited", "progress lost", "started again", "not resumed"])
+def test_an_incomplete_file_that_is_not_surely_the_runs_own_stays(stopped, since):
+    incomplete, command = break_off("out.jsonl"), "tag posts.gz -j 1 -o out.jsonl"
+    if since == "edited":
+        incomplete.write_bytes(incomplete.read_bytes().replace(b"here", b"HERE"))
+    elif since == "progress lost":
+        shutil.rmtree(".out.jsonl.unfinished")
+    elif since == "started again":
+        stopped(command, KeyboardInterrupt())
+    before = incomplete.read_bytes()
+    assert run(command if since == "not resumed" else f"{command} --resume").exit_code == 0
+    assert incomplete.read_bytes() == before
+
+
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.jsonl.gz", "out.parquet"])
 @pytest.mark.parametrize(("fault", "status"), [(OSError(errno.ENOSPC, "No space left"), 1), (KeyboardInterrupt(), 130)])
 def test_a_stopped_run_leaves_no_output_and_resumes_exactly(folder, stopped, name, fault, status):
@@ -259,3 +297,12 @@ def test_no_posts_give_an_empty_archive(folder, name):
     packed = Path(name).read_bytes()
     assert (packed[:2], gzip.decompress(packed)) == (b"\x1f\x8b", b"")
     assert not list(folder.glob(".*"))
+
+
+def test_a_workbooks_numbers_with_gaps_stay_numbers_in_parquet():
+    with xlsxwriter.Workbook("posts.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["text", "likes"], ["a", 3], ["b"]]):
+            sheet.write_row(number, 0, row)
+    assert run("tag posts.xlsx -j 1 -o out.parquet").exit_code == 0
+    assert pyarrow.parquet.read_table("out.parquet")["likes"].to_pylist() == [3, None]

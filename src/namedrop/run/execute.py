@@ -128,7 +128,7 @@ class _Run:
                     raise fault
                 if form.assemble is None:
                     self._end_if_empty(output.write)
-                if note := output.publish(path, form.assemble):
+                if note := output.finish(form.assemble, request.incomplete_file):
                     say(note)
         except KeyboardInterrupt:
             if self.tally.posts and not request.quiet:

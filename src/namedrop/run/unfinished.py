@@ -4,6 +4,7 @@ It lives in a hidden folder beside the output: the bytes so far, and a checkpoin
 The output itself appears only when it is whole.
 """
 
+import hashlib
 import json
 import os
 import shutil
@@ -33,6 +34,8 @@ _START_AGAIN = "leave out --resume to start again"
 class _Progress(NamedTuple):
     size: int = 0
     tally: Tally = Tally()
+    kept_digest: str | None = None
+    """Of the last file that was published from a part of these results."""
 
 
 class Unfinished:
@@ -59,7 +62,7 @@ class Unfinished:
                 raise NamedropError(f"another version of namedrop began {self._path}: {_START_AGAIN}")
             if changed := [name for name, value in self._settings.items() if saved["settings"][name] != value]:
                 raise NamedropError(f"{self._path} was begun with another {changed[0]}: use that, or {_START_AGAIN}")
-            progress = _Progress(saved["size"], Tally(*map(int, saved["tally"])))
+            progress = _Progress(saved["size"], Tally(*map(int, saved["tally"])), saved.get("kept_digest"))
             if not 0 <= progress.size <= self._spool.stat().st_size:
                 raise ValueError("results are missing")
         except (ValueError, KeyError, TypeError) as error:
@@ -69,7 +72,8 @@ class Unfinished:
     def write(self, done: Done) -> None:
         self._file.write(done.output)
         self._file.flush()
-        self._written = _Progress(self._written.size + len(done.output), self.tally.plus(done.tally))
+        size = self._written.size + len(done.output)
+        self._written = self._written._replace(size=size, tally=self.tally.plus(done.tally))
         if not self._saved.size or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
             self._save()
 
@@ -95,10 +99,24 @@ class Unfinished:
                     note = assemble(self._spool, file)
         else:
             self._file.close()  # Windows moves no open file
+        digest = _digest(whole) if keep else None
         with atomic_file(path) as partial:
             shutil.move(whole, partial)
-        if not keep:
+        if keep:
+            self._written = self._written._replace(kept_digest=digest)
+        else:
             self._written = self._saved = _Progress()
+        return note
+
+    def finish(self, assemble: Assemble | None, incomplete: Path | None) -> str | None:
+        """Publish the output. The file `incomplete` then goes, if it came from these results and is unchanged."""
+        digest = self._written.kept_digest
+        note = self.publish(self._path, assemble)
+        with suppress(OSError):
+            if digest and incomplete and incomplete.is_file():
+                is_linked = incomplete.is_symlink() or incomplete.samefile(self._path)
+                if not is_linked and _digest(incomplete) == digest:
+                    incomplete.unlink()
         return note
 
     def close(self) -> None:
@@ -111,6 +129,11 @@ class Unfinished:
             self._save()
         with suppress(OSError):
             self._file.close()
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager
