@@ -1,13 +1,15 @@
 """Results come back as they were written."""
 
 import json
+import re
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namedrop import Entity, Post, Result, read_posts
+from namedrop import Entity, Entry, Post, Result, read_posts
 from namedrop.answers.results import read_results
 from namedrop.output.formats import format_of
 
@@ -112,3 +114,25 @@ def test_dates_that_a_spreadsheet_wrote_again(tmp_path, caplog, dates, days, war
     times = [result.post.created_at for result in read_results(path)]
     assert [time and str(time.date()) for time in times] == days
     assert [warning in message for message in caplog.messages] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize("recase", [str.upper, str.title])
+def test_headers_in_another_case(tmp_path, recase):
+    entry = Entry("Madrid", "7", "place", year=1561, meta={"country": "es"})
+    twice = tuple(Entity(start, start + 6, "Madrid", "place", 0.5, "exact", entry) for start in (0, 8))
+    posts = [Post("Madrid\r\nMadrid", f"p{day}", datetime(2024, 3, day, tzinfo=UTC), "en", "ana") for day in (1, 25)]
+    path = write(tmp_path, "r.csv", [Result(post, twice) for post in posts])
+    expected = list(read_results(path))
+    header, rows = path.read_bytes().decode().split("\n", 1)
+    rows = re.sub("2024-03-(..)T[^,]*", r"03/\1/2024", rows)
+    path.write_bytes(f"{recase(header)}\n{rows}".encode())
+    assert list(read_results(path)) == expected
+    assert list(read_posts(path)) == posts
+
+
+def test_a_column_added_in_another_case_is_the_users(tmp_path):
+    path = write(tmp_path, "r.csv", [place("")])
+    header, row = path.read_text("utf-8-sig").splitlines()
+    path.write_text(f"Type,{header.replace('mention', 'Mention')}\nmine,{row}\n")
+    assert seen(read_results(path)) == seen([place("")])
+    assert [post.meta for post in read_posts(path)] == [{"Type": "mine"}]

@@ -12,7 +12,7 @@ from namedrop.catalog.entry import Entry
 from namedrop.errors import NamedropError
 from namedrop.posts.columns import Chosen
 from namedrop.posts.post import Post
-from namedrop.posts.results import is_mention_table, post_cells, unguarded
+from namedrop.posts.results import is_mention_table, post_cells, unguarded, with_headers_as_written
 from namedrop.result import Entity, Result
 from namedrop.tables.columns import cell_text, id_text
 from namedrop.tables.dates import AmbiguousDate, DateOrder, order_shown_by, parse_time
@@ -34,9 +34,9 @@ def read_results(*sources: Source, on_bad: OnBad | None = None) -> Iterator[Resu
     """From JSON or a table of mentions. The user's other columns and rejected candidates are left out."""
     for file in [file for source in sources for file in _result_files(source)]:
         with open_table(file, Chosen().vocabulary()) as table:
-            records = table.records
-            if table.columns is not None:
-                if not is_mention_table(table.columns):
+            _, columns, records = with_headers_as_written(table)
+            if columns is not None:
+                if not is_mention_table(columns):
                     raise _not_results(table.name)
                 records = _table_records(records)
             yield from _results(table.name, records, _Dates(file, table.name), on_bad)
@@ -86,7 +86,8 @@ class _Dates:
 
     def _order_in_file(self) -> DateOrder | None:
         with open_table(self._file, Chosen().vocabulary()) as table:
-            orders = (order_shown_by(row.get("created_at")) for _, row, _ in table.records if isinstance(row, dict))
+            records = with_headers_as_written(table).records
+            orders = (order_shown_by(row.get("created_at")) for _, row, _ in records if isinstance(row, dict))
             return next(filter(None, orders), None)
 
 

@@ -82,7 +82,7 @@ class PostFile:
         )
 
     def _records_and_reader(self, table: Table) -> tuple[Iterator[Record], _Reader]:
-        name, columns, records = table
+        name, columns, records = results.with_headers_as_written(table)
         if columns is None:
             return records, self._from_value
         chosen = self._reading.chosen
@@ -241,7 +241,7 @@ class PostFile:
         if not is_on_disk(self._source):
             return None
         with self._open(self._source) as table:
-            for _, value, _ in table.records:
+            for _, value, _ in results.with_headers_as_written(table).records:
                 for row in (wrapped_records(value) or [value]) if isinstance(value, dict) else ():
                     if isinstance(row, dict):
                         lift_nested(row, self._paths)

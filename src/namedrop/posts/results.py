@@ -7,12 +7,14 @@ from typing import Any
 from namedrop.posts.post import Post
 from namedrop.tables.columns import cell_text, id_text
 from namedrop.tables.dates import time_or_none
+from namedrop.tables.read import Table
 from namedrop.tables.record import Record, Unreadable
 
 MENTION_COLUMNS = frozenset("mention start end type score match alternatives entry_id entry_name".split())
 
 _RECORD_KEYS = {"id", "text", "created_at", "lang", "author", "repost", "entities", "candidates", "meta"}
 _NOTICE_KEYS = ({"event", "id", "time"}, {"event", "from", "to"})
+_OTHER_COLUMNS = re.compile(r"id|created_at|lang|author|repost|text|outcome|text_\d+|entry_.*", re.DOTALL)
 _GUARDED = re.compile(r"'+(?:[\t\r]|[\s\0]*[-=+@－＝＋＠])")
 """Text that was given an apostrophe, so that a spreadsheet would not run it."""
 
@@ -41,6 +43,26 @@ def post_from_result(record: dict[str, Any]) -> Post:
 
 def is_mention_table(columns: Collection[str]) -> bool:
     return MENTION_COLUMNS.issubset(columns) and "text" in columns
+
+
+def with_headers_as_written(table: Table) -> Table:
+    """A table of mentions gets its own headers back in lower case, which a spreadsheet's user may have changed."""
+    name, columns, records = table
+    if columns is None or not is_mention_table([column.lower() for column in columns]):
+        return table
+    renamed: dict[str, str] = {}
+    taken = set(columns)
+    for column in columns:
+        if (own := column.lower()) not in taken and (own in MENTION_COLUMNS or _OTHER_COLUMNS.fullmatch(own)):
+            renamed[column] = own
+            taken.add(own)
+    if not renamed:
+        return table
+    rows = (
+        (line, {renamed.get(key, key): cell for key, cell in row.items()} if isinstance(row, dict) else row, raw)
+        for line, row, raw in records
+    )
+    return Table(name, [renamed.get(column, column) for column in columns], rows)
 
 
 def one_row_a_post(records: Iterator[Record]) -> Iterator[Record]:
