@@ -66,6 +66,8 @@ def test_a_refused_change_changes_nothing(serve, compiled):
     clash = client.post("/catalog", json={"entries": ["Wicked", {"name": "Up", "id": "f1"}]})
     assert (clash.status_code, '"replace": true' in clash.json()["detail"]) == (409, True)
     assert client.delete("/catalog?id=f1&id=f9").status_code == client.get("/catalog/f9").status_code == 404
+    for address in ("/catalog/f9", "/catalog?id=f9", "/catalog?name=f9"):
+        assert client.delete(address).json()["detail"].endswith("'f9': look for it with /catalog?q=NAME")
     assert client.delete("/catalog?id=f1&name=Dune").status_code == 409
     assert client.delete("/catalog").status_code == 422
     assert sorted(entry["id"] for entry in client.get("/catalog").json()["entries"]) == ["f1", "f2", "f3", "f4"]

@@ -80,7 +80,8 @@ class ServedCatalog:
             try:
                 removed = remove_from(draft, names, ids)
             except NamedropError as error:
-                raise RefusedChange(str(error).replace("pass --id for one, or --all", "send its id")) from error
+                message = str(error).replace("pass --id for one, or --all", "send its id")
+                raise RefusedChange(message.replace("`namedrop catalog search`", "/catalog?q=NAME")) from error
             # What was added outranks what was removed, so a crash between the two writes leaves no stray version.
             if listed := [entry for entry in removed if self._listed.get(entry.id)]:
                 with editing(self._removed_path) as tombstones:
