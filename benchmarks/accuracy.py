@@ -3,12 +3,13 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import peers
 
-from namedrop import Catalog, Entry, Recognizer
+from namedrop import Catalog, Entry, Post, Recognizer
 from namedrop.corpora.catalogs import film_gazetteer, read_catalog
 from namedrop.corpora.labelled import CORPORA, read_corpus, with_open_types
 from namedrop.corpora.written import read_written
@@ -33,6 +34,7 @@ OTHER_SETS = (
     "hinglish",
 )
 MENTION = "mention"
+FILM_TWEETS_DATE = datetime(2014, 2, 1, tzinfo=UTC)  # they were gathered from December 2013 to February 2014
 
 
 class Task(NamedTuple):
@@ -40,6 +42,7 @@ class Task(NamedTuple):
 
     entries: list[Entry]
     examples: list[Example]
+    written: datetime | None = None
 
 
 def table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -127,8 +130,10 @@ def mention_tests(data: Path) -> Iterator[tuple[str, list[Task]]]:
         return [task([*read_catalog(data, listed), *gold], examples, lambda *_: True)]
 
     films = film_gazetteer(data)
-    yield "films, seen", [task(films, read_corpus(data, "films", "test"), lambda *_: True)]
-    yield "films, unseen", [task(films, read_corpus(data, "films-unseen", "test"), lambda *_: True)]
+    for title, corpus in (("films, seen", "films"), ("films, unseen", "films-unseen")):
+        undated = task(films, read_corpus(data, corpus, "test"), lambda *_: True)
+        yield title, [undated]
+        yield f"{title}, dated", [undated._replace(written=FILM_TWEETS_DATE)]
     yield (
         "music",
         with_gold_names(
@@ -179,8 +184,8 @@ def catalog_mentions(data: Path, models: list[str], rivals: list[str], kept: Pat
         catalogs = [Catalog(each.entries) for each in tasks]
         for model in models:
             results = (
-                Recognizer(catalog, model=model).find_many(posts)
-                for catalog, posts in zip(catalogs, texts, strict=True)
+                Recognizer(catalog, model=model).find_many(Post(text, created_at=each.written) for text in posts)
+                for catalog, posts, each in zip(catalogs, texts, tasks, strict=True)
             )
             row.append(score(result.entities for each in results for result in each))
         rows.append(row)
@@ -200,7 +205,7 @@ def calibration(data: Path, models: list[str]) -> None:
                     (each.score, own <= gold) for each in entities if (own := comparable(example, [each], SHARED_TYPES))
                 ]
         for title, tasks in mention_tests(data):
-            for entries, examples in tasks if "both ways" in title else ():
+            for entries, examples, _ in tasks if "both ways" in title else ():
                 results = Recognizer(entries, model=model, threshold=0).find_many(example.text for example in examples)
                 for example, result in zip(examples, results, strict=True):
                     gold = comparable(example, example.spans, [MENTION], handles=True)
