@@ -15,7 +15,7 @@ from namedrop.posts.post import Post
 from namedrop.posts.results import is_mention_table, post_cells, unguarded, with_headers_as_written
 from namedrop.result import Entity, Result
 from namedrop.tables.columns import cell_text, id_text
-from namedrop.tables.dates import AmbiguousDate, DateOrder, order_shown_by, parse_time
+from namedrop.tables.dates import AmbiguousDate, FileDates
 from namedrop.tables.decode import with_plain_line_ends
 from namedrop.tables.read import open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
@@ -61,34 +61,28 @@ class _Dates:
 
     def __init__(self, file: Source, name: str) -> None:
         self._file, self._name = file, name
-        self._order: DateOrder | None = None
-        self._can_look_ahead, self._has_warned = is_on_disk(file), False
+        self._dates = FileDates(self._all_values)
+        self._has_warned = False
 
     def read(self, value: Any) -> datetime | None:
-        if self._order is None and type(value) is str and not value[:4].isdigit():
-            self._order = order_shown_by(value)
         try:
-            return parse_time(value, self._order)
+            return self._dates.parse(value)
         except ValueError as error:
-            is_ambiguous = isinstance(error, AmbiguousDate)
-            if is_ambiguous and self._can_look_ahead:
-                self._can_look_ahead, self._order = False, self._order_in_file()
-                return self.read(value)
             if not self._has_warned:
                 self._has_warned = True
                 _log.warning(
                     "%s: %r %s, so posts with such a value count as undated: write dates as 2024-03-25 21:10",
                     self._name,
                     cell_text(value)[:40],
-                    "could have its day or its month first" if is_ambiguous else "is not a date",
+                    "could have its day or its month first" if isinstance(error, AmbiguousDate) else "is not a date",
                 )
             return None
 
-    def _order_in_file(self) -> DateOrder | None:
-        with open_table(self._file, Chosen().vocabulary()) as table:
-            records = with_headers_as_written(table).records
-            orders = (order_shown_by(row.get("created_at")) for _, row, _ in records if isinstance(row, dict))
-            return next(filter(None, orders), None)
+    def _all_values(self) -> Iterator[Any]:
+        if is_on_disk(self._file):
+            with open_table(self._file, Chosen().vocabulary()) as table:
+                records = with_headers_as_written(table).records
+                yield from (row.get("created_at") for _, row, _ in records if isinstance(row, dict))
 
 
 def _results(name: str, records: Iterable[Record], dates: _Dates, on_bad: OnBad | None) -> Iterator[Result | Deletion]:

@@ -15,7 +15,7 @@ from namedrop.posts.filters import ReadCounts
 from namedrop.posts.platforms import platform_reader, read_with, x
 from namedrop.posts.post import MAX_POST_LENGTH, Post
 from namedrop.tables.columns import cell_text, named_column
-from namedrop.tables.dates import AmbiguousDate, DateOrder, order_shown_by, parse_time
+from namedrop.tables.dates import AmbiguousDate, DateOrder, FileDates
 from namedrop.tables.json_values import wrapped_records
 from namedrop.tables.read import Table, open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
@@ -54,7 +54,7 @@ class PostFile:
     def __init__(self, source: Source, reading: Reading) -> None:
         self._source, self._reading = source, reading
         self._name = name_of(source)
-        self._order = reading.date_order
+        self._dates = FileDates(self._all_dates, reading.date_order)
         self._readers: dict[tuple[str, ...], _Reader] = {}
         self._date_columns: set[str | None] = set()
         self._paths = [name for name in reading.chosen if name and "." in name]
@@ -216,15 +216,10 @@ class PostFile:
             )
 
     def _parse_date(self, value: Any) -> datetime | None:
-        if self._order is None and type(value) is str and not value[:4].isdigit():
-            self._order = order_shown_by(value)
         try:
-            return parse_time(value, self._order)
+            return self._dates.parse(value)
         except AmbiguousDate:
-            self._order = self._order_further_on()
-            if self._order is None:
-                raise _UnsettledDate(repr(value)) from None
-            return self._parse_date(value)
+            raise _UnsettledDate(repr(value)) from None
         except ValueError:
             if not self._has_warned:
                 self._has_warned = True
@@ -236,19 +231,15 @@ class PostFile:
                 )
             raise
 
-    def _order_further_on(self) -> DateOrder | None:
-        """01/02/2024 is settled by any date in the file whose day is over 12."""
+    def _all_dates(self) -> Iterator[Any]:
         if not is_on_disk(self._source):
-            return None
+            return
         with self._open(self._source) as table:
             for _, value, _ in results.with_headers_as_written(table).records:
                 for row in (wrapped_records(value) or [value]) if isinstance(value, dict) else ():
                     if isinstance(row, dict):
                         lift_nested(row, self._paths)
-                        for column in self._date_columns:
-                            if order := order_shown_by(row.get(column)):
-                                return order
-        return None
+                        yield from map(row.get, self._date_columns)
 
     def _archived_notes(self) -> dict[datetime | None, str]:
         path = Path(self._name)

@@ -1,6 +1,7 @@
 """Dates and times as exports and spreadsheets spell them."""
 
 import re
+from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Any, Literal
@@ -59,7 +60,28 @@ def time_or_none(value: Any) -> datetime | None:
         return None
 
 
-def order_shown_by(value: Any) -> DateOrder | None:
+class FileDates:
+    """One file's dates. 01/02/2024 is settled by any date in the file whose day is over 12."""
+
+    def __init__(self, all_values: Callable[[], Iterable[Any]], order: DateOrder | None = None) -> None:
+        self._all_values, self._order = all_values, order
+        self._has_looked_ahead = False
+
+    def parse(self, value: Any) -> datetime | None:
+        """As `parse_time`. The first ambiguous date has the file read once more."""
+        if self._order is None and type(value) is str and not value[:4].isdigit():
+            self._order = _order_shown_by(value)
+        try:
+            return parse_time(value, self._order)
+        except AmbiguousDate:
+            if self._has_looked_ahead:
+                raise
+        self._has_looked_ahead = True
+        self._order = next(filter(None, map(_order_shown_by, self._all_values())), None)
+        return parse_time(value, self._order)
+
+
+def _order_shown_by(value: Any) -> DateOrder | None:
     """The order of day and month, if this date allows only one."""
     if type(value) is str and (found := _YEAR_LAST.match(value)) and (int(found[1]) > 12) != (int(found[3]) > 12):
         return "dmy" if int(found[1]) > 12 else "mdy"
@@ -106,7 +128,7 @@ def _parse_day(text: str, order: DateOrder | None) -> datetime:
 
     day_first = False
     if found := _YEAR_LAST.match(text):
-        order = order_shown_by(text) or order or ("dmy" if found[2] == "." else None)
+        order = _order_shown_by(text) or order or ("dmy" if found[2] == "." else None)
         if order is None and int(found[1]) != int(found[3]) and int(found[1]) <= 12:
             raise AmbiguousDate(text)
         day_first = order == "dmy"
