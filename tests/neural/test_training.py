@@ -129,7 +129,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny_bert, drug_posts, tmp_pa
 
 
 def test_adapting_adds_a_type_and_keeps_the_rest(drug_posts, tmp_path):
-    outcome = adapt(drug_posts, tmp_path / "model", epochs=5)
+    outcome = adapt(drug_posts, tmp_path / "model")
     assert outcome.before.micro().f1 == 0 < 0.8 < outcome.after.micro().f1
     recognizer = Recognizer(Catalog(["Interstellar"], type="film"), model=tmp_path / "model")
     entities = recognizer.tag("took two zorvex and watched Interstellar in Madrid").entities

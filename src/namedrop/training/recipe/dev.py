@@ -53,6 +53,7 @@ class DevSets:
         self._add("ordinary", Catalog(sources.catalogs["film"]), ordinary, CORPORA["tweebank"].labelled)
         untyped = Catalog(entry.name for entry in sources.catalogs["brand"])
         self._add("ordinary, no kind", untyped, ordinary, CORPORA["tweebank"].labelled)
+        self._add("ordinary, brands", Catalog(sources.catalogs["brand"]), ordinary, CORPORA["tweebank"].labelled)
         self._add_judged(sources)
 
     def _add_judged(self, sources: Sources) -> None:
