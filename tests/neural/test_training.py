@@ -132,8 +132,8 @@ def test_adapting_adds_a_type_and_keeps_the_rest(drug_posts, tmp_path):
     outcome = adapt(drug_posts, tmp_path / "model")
     assert outcome.before.micro().f1 == 0 < 0.8 < outcome.after.micro().f1
     recognizer = Recognizer(Catalog(["Interstellar"], type="film"), model=tmp_path / "model")
-    entities = recognizer.tag("took two zorvex and watched Interstellar in Madrid").entities
-    assert [entity.type for entity in entities] == ["DRUG", "film", "LOCATION"]
+    results = recognizer.tag_many(["is fenadol safe with tea", "watched Interstellar in Madrid"])
+    assert [entity.type for result in results for entity in result.entities] == ["DRUG", "film", "LOCATION"]
     assert {path.suffix for path in (tmp_path / "model").iterdir()} == {".json", ".onnx", ".txt"}
 
 

@@ -148,7 +148,7 @@ class _Trainer:
         each_epoch = 2 * posts if is_small else posts
         rehearsed = _rehearse(self.old, epochs * each_epoch, self.tags, self.seed)
         # A higher rate learns a new type better, but then takes the old types' rare names for it.
-        schedule = Schedule(epochs, 7e-5 if is_small else 4e-5, head_rate=1e-3, positions=600, seed=self.seed)
+        schedule = Schedule(epochs, 4e-5, head_rate=1e-3, positions=600, seed=self.seed)
         fit(
             network,
             self.old.vocabulary,
