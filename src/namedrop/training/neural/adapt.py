@@ -33,6 +33,7 @@ from namedrop.training.neural.user_samples import confident_samples, labelled_sa
 _DEV_SHARE = 0.15
 _LEAST_POSTS = 10
 _LEAST_EPOCH = 250
+_FEW_POSTS = 360
 _LEAST_POSTS_SEEN = 3000
 _VERIFIER_POSTS = 4000
 
@@ -147,8 +148,9 @@ class _Trainer:
         epochs = self.epochs or (max(6, _LEAST_POSTS_SEEN // posts) if is_small else 3)
         each_epoch = 2 * posts if is_small else posts
         rehearsed = _rehearse(self.old, epochs * each_epoch, self.tags, self.seed)
-        # A higher rate learns a new type better, but then takes the old types' rare names for it.
-        schedule = Schedule(epochs, 4e-5, head_rate=1e-3, positions=600, seed=self.seed)
+        # A higher rate learns a new type better, but over many steps it takes the old types' rare names for it.
+        rate = min(max(7e-5 * math.sqrt(_FEW_POSTS / posts), 4e-5), 7e-5) if is_small else 4e-5
+        schedule = Schedule(epochs, rate, head_rate=1e-3, positions=600, seed=self.seed)
         fit(
             network,
             self.old.vocabulary,
