@@ -4,12 +4,21 @@ import csv
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from namedrop.catalog.entry import Entry
+from namedrop.catalog.sources import read_entries
 
 PUBLIC_KINDS = ("film", "tv", "book", "song", "game", "brand", "artist")
+_AS_PUBLISHED = {
+    "film": "catalog-films-wikipedia/*.json",
+    "book": "catalog-books-goodbooks/books.csv",
+    "game": "catalog-games/*.json",
+    "company": "catalog-tickers/*.json",
+    "coin": "catalog-coins/*.json",
+}
 
 
 def read_catalog(data: Path, kind: str) -> list[Entry]:
@@ -31,6 +40,29 @@ def read_catalog(data: Path, kind: str) -> list[Entry]:
         names = ((name, None) for name in _wikidata(data, {"brand": "companynames", "artist": "music_artists"}[kind]))
     distinct = dict.fromkeys((str(name).strip(), year) for name, year in names if name and str(name).strip())
     return [Entry(name, type=kind, year=year) for name, year in distinct]
+
+
+@cache
+def whole_catalog(data: Path, name: str) -> list[Entry]:
+    """Read a public catalog as a user would, with its own columns and with no kind."""
+    if name in _AS_PUBLISHED:
+        paths = map(str, sorted(data.glob(_AS_PUBLISHED[name])))
+        return [*read_entries(*paths, name_column="Game" if name == "game" else None, on_bad=lambda _: None)]
+    if name == "song":
+        rows = (row for chart in _json(data, "catalog-songs-billboard") for row in chart["data"])
+        pairs = sorted({(row["song"], row["artist"]) for row in rows})
+        return [Entry(song, id=str(number), meta={"artist": artist}) for number, (song, artist) in enumerate(pairs)]
+    if name == "footballer":
+        clubs = {row["code"]: row["name"] for row in _csv(data / "catalog-footballers/teams.csv")}
+        players = _csv(data / "catalog-footballers/players.csv")
+        return [
+            Entry(f"{row['first_name']} {row['second_name']}", meta={"club": clubs[row["team_code"]]})
+            for row in players
+        ]
+    if name == "legislator":
+        listing = (data / "catalog-legislators/legislators-current.yaml").read_text(encoding="utf-8")
+        return [*map(Entry, re.findall(r"official_full: (\w.*)", listing))]
+    return [Entry(entry.name) for entry in read_catalog(data, name)]
 
 
 def film_gazetteer(data: Path) -> list[Entry]:

@@ -1,6 +1,7 @@
 """Lists as users type them, each with the streams of real posts that it is tried on.
 
-A field test is such a list with labels that say which entries each of a sample of posts names.
+A field test is such a list with labels that say which entries each of a sample of posts names. A training
+list has verdicts on a sample of its hits. All labels are model-labelled.
 """
 
 import random
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 import regex
 
 from namedrop.catalog.entry import Entry
+from namedrop.corpora.catalogs import whole_catalog
 from namedrop.corpora.overlap import letters
 from namedrop.corpora.streams import read_streams
 from namedrop.corpora.written import OWN_DATA
@@ -34,6 +36,17 @@ class LabelledPost(NamedTuple):
     """The entries that count neither for nor against a system."""
 
 
+class LabelledHit(NamedTuple):
+    reference: str
+    start: int
+    end: int
+    entry: str
+    """The entry's name."""
+    is_true: bool
+    weight: float
+    """How many hits it stands for: most of a whole catalog's are plain words, and few of those were drawn."""
+
+
 @dataclass(frozen=True)
 class NameList:
     path: Path
@@ -46,17 +59,22 @@ class NameList:
     """Each has a `name`, the other `spellings` that a careful keyword search would add, and the user's columns."""
     catalog: str = ""
     """The public catalog that stands in place of `entries`."""
+    size: int | None = None
+    """How many of the catalog's entries to take, at random. By default, all."""
 
     @property
     def name(self) -> str:
         return self.path.stem
 
-    def typed_entries(self) -> list[Entry]:
-        """Return the list as its user would give it, without the other spellings."""
+    def typed_entries(self, data: Path) -> list[Entry]:
+        """Return the list as its user would give it, with no kind and without the other spellings."""
+        if self.catalog:
+            whole = whole_catalog(data, self.catalog)
+            return whole if self.size is None else random.Random(self.name).sample(whole, self.size)
         entries = []
         for row in self.entries:
             meta = {column: cell for column, cell in row.items() if column not in ("name", "spellings", "year")}
-            entries.append(Entry(row["name"], type=self.kind, year=row.get("year"), meta=meta))
+            entries.append(Entry(row["name"], year=row.get("year"), meta=meta))
         return entries
 
     def keyword_hits(self, text: str, *, with_spellings: bool = True) -> Iterator[tuple[str, int, int]]:
@@ -88,11 +106,21 @@ class NameList:
 
     def labelled_posts(self, texts: Mapping[str, str]) -> list[LabelledPost]:
         """Read a field test's labels. `texts` gives each post by its reference."""
-        rows = (line.split("\t") for line in self.path.with_suffix(".tsv").read_text(encoding="utf-8").splitlines()[1:])
         return [
             LabelledPost(reference, texts[reference], *(frozenset(filter(None, cell.split("|"))) for cell in cells))
-            for reference, *cells in rows
+            for reference, *cells in self._labels()
         ]
+
+    def labelled_hits(self) -> list[LabelledHit]:
+        """Read a training list's labels."""
+        return [
+            LabelledHit(reference, int(start), int(end), entry, is_true == "1", float(weight))
+            for reference, start, end, entry, is_true, weight in self._labels()
+        ]
+
+    def _labels(self) -> list[list[str]]:
+        lines = self.path.with_suffix(".tsv").read_text(encoding="utf-8").split("\n")
+        return [line.split("\t") for line in lines[1:] if line]
 
 
 def read_lists(*uses: str) -> list[NameList]:

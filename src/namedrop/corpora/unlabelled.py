@@ -8,7 +8,18 @@ from namedrop.corpora.streams import RawPost, read_streams
 
 _STREAMS = ("raw-tweeteval-en", "raw-es-", "raw-spanglish", "raw-xlmt")
 _HELD_OUT_PERCENT = 16
-_YEARS = {"raw-es-sadit": 2021, "raw-tweeteval-en/sentiment": 2014, "raw-xlmt": 2014, "": 2017}
+_YEARS = {
+    "raw-es-sadit": 2021,
+    "raw-tweeteval-en/sentiment": 2014,
+    "raw-xlmt": 2014,
+    "raw-reddit-all": 2022,
+    "raw-reddit-misc": 2024,
+    "raw-reddit-titles": 2018,
+    "raw-gaming": 2023,
+    "raw-hn-titles": 2014,
+    "tweet-linking": 2011,
+    "": 2017,
+}
 
 
 def rough_year(reference: str) -> int:
