@@ -12,7 +12,7 @@ from namedrop.errors import NamedropError
 from namedrop.models.base import Model, Prediction, Query
 from namedrop.models.folder import MANIFEST, load_model, locate_model
 from namedrop.posts.post import MAX_POST_LENGTH, Post
-from namedrop.resolve import add_open_entities, choose_mentions
+from namedrop.resolve import add_open_entities, choose_mentions, with_users_verdicts
 from namedrop.result import Entity, Explanation, Result
 from namedrop.text.patterns import find_addresses, find_patterns
 from namedrop.text.span import PATTERN_TYPES
@@ -31,7 +31,7 @@ class Recognizer:
         catalog: A `Catalog`, or names and entries to make one from.
         model: `default`, `accurate`, or a model's folder.
         threshold: The least score to keep, from 0 to 1. By default, the model's own.
-        explain: Also return every catalog candidate, with its score and what became of it.
+        explain: Also return every catalog candidate, with its score, its reasons and what became of it.
     """
 
     def __init__(
@@ -94,17 +94,14 @@ class Recognizer:
     def _recognize(self, posts: Sequence[tuple[str, int | None]], tag: bool) -> list[_Findings]:
         matcher = self.catalog.matcher()
         matched = matcher.candidates([text for text, _ in posts])
-        queries = {
-            number: Query(*found, posts[number][1], matcher.entry, matcher.is_large)
-            for number, found in matched.items()
-        }
+        queries = {number: Query(*found, posts[number][1], matcher) for number, found in matched.items()}
         if tag:
             queries = {
                 number: queries.get(number) or Query(Tokens(text), (), year)
                 for number, (text, year) in enumerate(posts)
             }
         findings: list[_Findings] = [((), () if self.explain else None)] * len(posts)
-        predictions = self._model.predict(list(queries.values()), tag=tag)
+        predictions = self._model.predict(list(queries.values()), tag=tag, explain=self.explain)
         for (number, query), prediction in zip(queries.items(), predictions, strict=True):
             findings[number] = self._settle(query, prediction, tag)
         return findings
@@ -115,9 +112,10 @@ class Recognizer:
         explanations: tuple[Explanation, ...] | None = () if self.explain else None
         if prediction.scores:
             threshold = self.mention_threshold
+            prediction = with_users_verdicts(query, prediction)
             if self.explain or max(prediction.scores) >= threshold:
                 entities, explanations = choose_mentions(
-                    query, prediction.scores, threshold, find_addresses(tokens), explain=self.explain
+                    query, prediction, threshold, find_addresses(tokens), explain=self.explain
                 )
         if tag:
             threshold = model.tag_threshold if self.threshold is None else self.threshold

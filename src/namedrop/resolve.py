@@ -3,20 +3,22 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from math import log2
 from operator import attrgetter
 
-from namedrop.catalog.candidate import MATCHES, Candidate
+from namedrop.catalog.candidate import Candidate
 from namedrop.catalog.namesakes import rank_entries
-from namedrop.models.base import Query
+from namedrop.models.base import Prediction, Query, Reasons
 from namedrop.result import Entity, Explanation
 from namedrop.text.span import Span
+
+MAX_ALTERNATIVES = 10
 
 _LENGTH_BONUS = 0.2
 """What doubling a mention's length is worth against its score: "Toy Story 2" beats a sure "Toy Story"."""
 
-_EDGES = re.compile(r"^([(¡¿]*).*?([)+!?#]*)$", re.DOTALL)
+_EDGES = re.compile(r"^([(¡¿]*).*?([)!?]*)$", re.DOTALL)
 _LOOSE_TYPES = ("DATE", "TIME")
 
 
@@ -41,16 +43,33 @@ class _Taken:
         return True
 
 
+def with_users_verdicts(query: Query, prediction: Prediction) -> Prediction:
+    """Give a full score to each candidate that the catalog says always counts."""
+    certain = [number for number, candidate in enumerate(query.candidates) if candidate.always_counts]
+    if not certain:
+        return prediction
+    scores, reasons = list(prediction.scores), list(prediction.reasons or [Reasons()] * len(query.candidates))
+    for number in certain:
+        scores[number], reasons[number] = 1.0, Reasons(("the catalog says that it always counts",))
+    return prediction._replace(scores=scores, reasons=reasons)
+
+
 def choose_mentions(
-    query: Query, scores: Sequence[float], threshold: float, addresses: Sequence[Span], *, explain: bool
+    query: Query, prediction: Prediction, threshold: float, addresses: Sequence[Span], *, explain: bool
 ) -> tuple[list[Entity], tuple[Explanation, ...] | None]:
-    """The accepted catalog mentions in order and, if asked, what became of every candidate."""
-    candidates = query.candidates
+    """Return the accepted catalog mentions in order and, if asked, what became of every candidate."""
+    candidates, scores = query.candidates, prediction.scores
     forbidden, taken = _Taken(addresses), _Taken()
 
-    def priority(number: int) -> tuple[float, int, int, str]:
-        start, end, _, _, match, kind, _ = candidates[number]
-        return -scores[number] - _LENGTH_BONUS * log2(end - start), MATCHES.index(match), start, kind
+    def priority(number: int) -> tuple[float, int, int, int, str]:
+        each = candidates[number]
+        return (
+            -scores[number] - _LENGTH_BONUS * log2(each.end - each.start),
+            each.change,
+            each.form,
+            each.start,
+            each.kind,
+        )
 
     outcomes: dict[int, str] = {}
     for number in sorted((number for number, score in enumerate(scores) if score >= threshold), key=priority):
@@ -58,6 +77,8 @@ def choose_mentions(
         is_address = forbidden.overlaps(start, end)
         outcomes[number] = "in address" if is_address else "accepted" if taken.claim(start, end) else "overlap"
 
+    accepted = (candidates[number] for number, outcome in outcomes.items() if outcome == "accepted")
+    named = {each.rows[0] for each in accepted if len(each.rows) == 1}
     mentions, explanations = [], []
     for _, same_span in groupby(range(len(candidates)), lambda number: candidates[number][:2]):
         numbers = list(same_span)
@@ -65,29 +86,27 @@ def choose_mentions(
             outcome = outcomes.get(number, "low score")
             if outcome == "accepted" or explain:
                 rivals = [candidates[other] for other in sorted(numbers, key=priority) if other != number]
-                entity = _as_entity(query, candidates[number], scores[number], rivals)
-                explanations.append(Explanation(entity, outcome))
+                entity = _as_entity(query, [candidates[number], *rivals], scores[number], named)
+                if explain:
+                    reasons = prediction.reasons[number] if prediction.reasons else Reasons()
+                    explanations.append(Explanation(entity, outcome).with_reasons(*reasons))
                 if outcome == "accepted":
                     mentions.append(entity)
     return _with_own_punctuation(query.tokens.text, mentions, forbidden), tuple(explanations) if explain else None
 
 
-def _as_entity(query: Query, candidate: Candidate, score: float, rivals: list[Candidate]) -> Entity:
-    entry_of, text = query.entry, query.tokens.text
-    assert entry_of is not None
-    (entry, match), *others = (
-        pair
-        for each in (candidate, *rivals)
-        for pair in rank_entries(text, each, [*map(entry_of, each.rows)], query.year)
-    )
-    surface = text[candidate.start : candidate.end]
-    return Entity(
-        candidate.start, candidate.end, surface, entry.type, score, match, entry, tuple(other for other, _ in others)
-    )
+def _as_entity(query: Query, same_span: list[Candidate], score: float, named: set[int]) -> Entity:
+    """Make an entity of the first candidate. `named` holds the rows that the post names without doubt."""
+    matcher, text = query.matcher, query.tokens.text
+    assert matcher is not None
+    ranked = (pair for each in same_span for pair in rank_entries(text, each, matcher.profile, query.year, named))
+    (entry, match), *others = islice(ranked, 1 + MAX_ALTERNATIVES)
+    start, end = same_span[0][:2]
+    return Entity(start, end, text[start:end], entry.type, score, match, entry, tuple(other for other, _ in others))
 
 
 def _with_own_punctuation(text: str, mentions: list[Entity], forbidden: _Taken) -> list[Entity]:
-    """Take in the signs that belong to a name, as in "Disney+" and "(500) Days of Summer"."""
+    """Take in the signs that belong to a name, as in "Help!" and "(500) Days of Summer"."""
     for position, mention in enumerate(mentions):
         name = mention.entry.name if mention.entry else ""
         if mention.match == "full" and not (name[0].isalnum() and name[-1].isalnum()) and (edges := _EDGES.match(name)):

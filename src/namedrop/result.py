@@ -22,12 +22,24 @@ class Entity(NamedTuple):
     """The other entries with this name, likeliest first."""
 
 
-class Explanation(NamedTuple):
-    """A catalog candidate and what became of it."""
-
+class _Outcome(NamedTuple):
     candidate: Entity
     outcome: str
     """`accepted`, `low score`, `overlap` (a better mention took its place) or `in address`."""
+
+
+class Explanation(_Outcome):
+    """A catalog candidate and what became of it, as a pair. It also has the reasons for the candidate's score."""
+
+    reasons_for: tuple[str, ...] = ()
+    reasons_against: tuple[str, ...] = ()
+    """What raised and what lowered the score, in plain words and strongest first."""
+
+    def with_reasons(self, favouring: tuple[str, ...], against: tuple[str, ...]) -> "Explanation":
+        """Return a copy that has these reasons."""
+        copy = Explanation(*self)
+        copy.reasons_for, copy.reasons_against = favouring, against
+        return copy
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +85,7 @@ class Result:
             record["repost"] = repost
         record["entities"] = [_entity_record(entity) for entity in self.entities]
         if self.candidates is not None:
-            record["candidates"] = [
-                _entity_record(entity) | {"outcome": outcome} for entity, outcome in self.candidates
-            ]
+            record["candidates"] = [_explanation_record(explanation) for explanation in self.candidates]
         if meta:
             record["meta"] = dict(meta)
         return record
@@ -94,6 +104,11 @@ def _entity_record(entity: Entity) -> dict[str, Any]:
         if alternatives:
             record["alternatives"] = [_entry_record(other) | {"type": other.type} for other in alternatives]
     return record
+
+
+def _explanation_record(explanation: Explanation) -> dict[str, Any]:
+    reasons = {"reasons_for": list(explanation.reasons_for), "reasons_against": list(explanation.reasons_against)}
+    return _entity_record(explanation.candidate) | {"outcome": explanation.outcome} | reasons
 
 
 def _entry_record(entry: Entry) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def normalized(text):
 
 def query(text, year=None, catalog=FILMS):
     matcher = catalog.matcher()
-    return Query(*matcher.candidates([text]).get(0, (Tokens(text), [])), year, matcher.entry)
+    return Query(*matcher.candidates([text]).get(0, (Tokens(text), [])), year, matcher)
 
 
 def matched(text, catalog=FILMS):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import regex
 
-from namedrop.catalog.spellings import ARTICLES
+from namedrop.catalog.keys import ARTICLES
 from namedrop.result import Result
 from namedrop.text.common import rank
 from namedrop.text.fold import fold

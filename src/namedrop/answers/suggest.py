@@ -16,8 +16,8 @@ from namedrop.answers.nicknames import shortened_entry
 from namedrop.answers.proposals import Proposal, name_key, propose
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
+from namedrop.catalog.index import SMALL_CATALOG
 from namedrop.catalog.kinds import ANY_NAME, model_kind
-from namedrop.catalog.matcher import SMALL_CATALOG
 from namedrop.catalog.sequels import sequel_number
 from namedrop.labels.names import OPEN_TYPE
 from namedrop.posts.post import Post

@@ -35,6 +35,11 @@ class Letters:
     def hash(self, starts: Indices, ends: Indices) -> Hashes:
         return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
 
+    def hash_with_ending(self, starts: Indices, ends: Indices, endings: Hashes) -> Hashes:
+        """Hash each stretch as if other letters, given by their own hash, came after it."""
+        lengths = (ends - starts).astype(np.uint64)
+        return self.hash(starts, ends) + np.power(np.uint64(_BASE), lengths) * endings
+
     def edge_hash(self, starts: Indices) -> Hashes:
         """The hash of `EDGE` letters, or of what there is of them."""
         starts = np.maximum(starts, 0)
@@ -56,6 +61,19 @@ class Letters:
         running = np.zeros(len(self._sums), np.uint32)
         np.bitwise_xor.accumulate(1 << (self._codes & 31), out=running[1:])
         return running[starts] ^ running[ends]
+
+
+def laid_end_to_end(texts: list[str]) -> tuple[Letters, Indices, Indices]:
+    """Return the texts as one run of letters, with where each starts and ends."""
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    ends = lengths.cumsum()
+    return Letters(code_points("".join(texts))), ends - lengths, ends
+
+
+def hash_texts(texts: list[str]) -> Hashes:
+    """Hash each text whole."""
+    letters, starts, ends = laid_end_to_end(texts)
+    return letters.hash(starts, ends)
 
 
 def expand(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:

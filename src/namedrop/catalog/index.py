@@ -9,16 +9,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from namedrop.catalog.candidate import Form
 from namedrop.catalog.entry import Entry, pack_entry, unpack_entry
-from namedrop.catalog.hashing import EDGE, Hashes, Indices, Letters, code_points, expand
-from namedrop.catalog.kinds import KINDS, model_kind
-from namedrop.catalog.spellings import ABBREVIATION, spellings
+from namedrop.catalog.hashing import EDGE, Hashes, Indices, expand, hash_texts, laid_end_to_end
+from namedrop.catalog.kinds import KINDS, nearest_kind
+from namedrop.catalog.own_columns import always_counted, exactly_cased, has_roles
+from namedrop.catalog.spellings import loose_spellings, spellings
+from namedrop.text.usage import lower_case_zipfs
 
-INDEX_VERSION = 3
-"""Raise it when folding, spellings or hashing change: stored indexes are then rebuilt from their entries."""
+INDEX_VERSION = 4
+"""Raise it when folding, spellings, word usage or hashing change: stored indexes are then rebuilt from their entries."""
 
 SHORTEST_TYPO_KEY = 7
-TITLE_KINDS = frozenset(("name", "film", "tv", "book", "song", "album", "game", "product"))
+SMALL_CATALOG = 5_000
+"""In a larger one, most words are a part of some name and most runs of letters are initials, so no loose key counts."""
+
+_ORDINARY_ZIPF = 5.0
+_FORMS_WITHOUT_TYPOS = (Form.TICKER, Form.INITIALS, Form.NICKNAME, Form.INNER)
 
 _KIND_NUMBER = {kind: number for number, kind in enumerate(KINDS)}
 _BLOCK = 20_000
@@ -35,7 +42,11 @@ class Index:
     key_bytes: NDArray[np.uint8]
     key_ends: NDArray[np.uint32]
     key_rows: NDArray[np.uint32]
-    key_matches: NDArray[np.uint8]
+    key_forms: NDArray[np.uint8]
+    key_signs: NDArray[np.uint8]
+    key_is_loose: NDArray[np.bool_]
+    key_is_ordinary: NDArray[np.bool_]
+    """Which keys are among the commonest words and phrases in lower case."""
     key_parities: NDArray[np.uint32]
     exact_hashes: Hashes
     exact_keys: NDArray[np.uint32]
@@ -44,16 +55,16 @@ class Index:
     edges: Hashes
     """By the hash of a key's first letters (row 0) or last (row 1), a bit for each length of key."""
     conditional: NDArray[np.bool_]
-    """Which entries have words that a post must or must not hold."""
+    """Which entries have a rule of the user's: words that a post must or must not hold, `always` or `exact_case`."""
     longest_key: NDArray[np.int64]
 
     @classmethod
     def build(cls, entries: Iterable[Entry]) -> "Index":
-        """Index entries whose ids differ."""
+        """Index entries whose ids differ. Only as many as a small catalog holds get their loose keys."""
         builder = _Builder()
         remaining = iter(entries)
         while block := list(islice(remaining, _BLOCK)):
-            builder.add(block)
+            builder.add(block, with_loose=len(builder.kinds) + len(block) <= SMALL_CATALOG)
         return builder.finish()
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
@@ -78,6 +89,9 @@ class Index:
     def rows_with_key(self, key: str) -> list[int]:
         _, places = find_texts(self.exact_hashes, [key])
         return sorted(self.key_rows[self.exact_keys[places]].tolist())
+
+    def key(self, number: int) -> str:
+        return self.key_bytes[self.key_ends[number] : self.key_ends[number + 1]].tobytes().decode()
 
     def keys(self, numbers: NDArray[np.uint32]) -> list[str]:
         letters = self.key_bytes.data
@@ -106,7 +120,7 @@ def find_sorted(table: Hashes, wanted: Hashes) -> tuple[Indices, Indices]:
 
 def find_texts(table: Hashes, texts: Sequence[str]) -> tuple[Indices, Indices]:
     """`find_sorted` for the hashes of whole texts."""
-    blocks = [_hash_whole(list(texts[start : start + _BLOCK])) for start in range(0, len(texts) or 1, _BLOCK)]
+    blocks = [hash_texts(list(texts[start : start + _BLOCK])) for start in range(0, len(texts) or 1, _BLOCK)]
     return find_sorted(table, np.concatenate(blocks))
 
 
@@ -118,15 +132,10 @@ def _bucket(hashes: Hashes, buckets: int) -> Indices:
     return (hashes >> np.uint64(65 - buckets.bit_length())).astype(np.intp)
 
 
-def _laid_end_to_end(texts: list[str]) -> tuple[Letters, Indices, Indices]:
-    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
-    ends = lengths.cumsum()
-    return Letters(code_points("".join(texts))), ends - lengths, ends
-
-
-def _hash_whole(texts: list[str]) -> Hashes:
-    letters, starts, ends = _laid_end_to_end(texts)
-    return letters.hash(starts, ends)
+def _has_conditions(entry: Entry) -> bool:
+    if entry.meta and has_roles(entry) and (always_counted(entry) or exactly_cased(entry)):
+        return True
+    return bool(entry.require or entry.exclude)
 
 
 class _Builder:
@@ -135,38 +144,45 @@ class _Builder:
     def __init__(self) -> None:
         self.entry_bytes, self.key_bytes = bytearray(), bytearray()
         self.entry_sizes, self.key_sizes, self.key_rows = array("I", [0]), array("I", [0]), array("I")
-        self.kinds, self.conditional, self.key_matches = bytearray(), bytearray(), bytearray()
+        self.kinds, self.conditional = bytearray(), bytearray()
+        self.key_forms, self.key_signs, self.key_is_loose = bytearray(), bytearray(), bytearray()
         self.parts: dict[str, list[NDArray[Any]]] = {}
-        self.add([])
+        self.add([], with_loose=False)
 
-    def add(self, entries: list[Entry]) -> None:
+    def add(self, entries: list[Entry], *, with_loose: bool) -> None:
         first_key = len(self.key_rows)
         keys: list[str] = []
         for row, entry in enumerate(entries, len(self.kinds)):
-            kind = model_kind(entry.type)
-            spelled = spellings(entry.name, entry.aliases, is_title=kind in TITLE_KINDS)
-            keys += spelled
-            self.key_matches.extend(spelled.values())
+            spelled = spellings(entry)
+            self.key_is_loose += bytes(len(spelled))
+            if with_loose:
+                spelled.update(loose_spellings(entry, spelled))
+                self.key_is_loose += b"\1" * (len(self.key_rows) + len(spelled) - len(self.key_is_loose))
+            for key, sign in spelled:
+                keys.append(key)
+                self.key_signs.append(sign)
+            self.key_forms.extend(spelled.values())
             self.key_rows.extend([row] * len(spelled))
-            self.kinds.append(_KIND_NUMBER[kind])
-            self.conditional.append(bool(entry.require or entry.exclude))
+            self.kinds.append(_KIND_NUMBER[nearest_kind(entry.type)])
+            self.conditional.append(_has_conditions(entry))
             self.entry_bytes += (packed := pack_entry(entry))
             self.entry_sizes.append(len(packed))
         encoded = [key.encode() for key in keys]
         self.key_bytes += b"".join(encoded)
         self.key_sizes.extend(map(len, encoded))
 
-        letters, starts, ends = _laid_end_to_end(keys)
+        letters, starts, ends = laid_end_to_end(keys)
         lengths = ends - starts
-        matches = np.array(self.key_matches[first_key:], np.uint8)
-        loose = np.flatnonzero((lengths >= SHORTEST_TYPO_KEY) & (matches != ABBREVIATION))
+        forms = np.array(self.key_forms[first_key:], np.uint8)
+        mistyped = np.flatnonzero((lengths >= SHORTEST_TYPO_KEY) & ~np.isin(forms, _FORMS_WITHOUT_TYPOS))
         long = lengths >= EDGE
         parts: dict[str, NDArray[Any]] = {
-            "ids": _hash_whole([entry.id for entry in entries]),
+            "ids": hash_texts([entry.id for entry in entries]),
             "exact": letters.hash(starts, ends),
+            "ordinary": lower_case_zipfs(encoded) >= _ORDINARY_ZIPF if keys else np.zeros(0, np.bool_),
             "parities": letters.parities(starts, ends),
-            "typo": letters.typo_hashes(starts[loose], ends[loose], lengths[loose]).ravel(),
-            "typo_keys": np.tile(loose + first_key, 3).astype(np.uint32),
+            "typo": letters.typo_hashes(starts[mistyped], ends[mistyped], lengths[mistyped]).ravel(),
+            "typo_keys": np.tile(mistyped + first_key, 3).astype(np.uint32),
             "heads": letters.edge_hash(starts[long]),
             "tails": letters.edge_hash(ends[long] - EDGE),
             "lengths": lengths[long].astype(np.int16),
@@ -196,7 +212,10 @@ class _Builder:
             key_bytes=np.frombuffer(self.key_bytes, np.uint8),
             key_ends=np.cumsum(self.key_sizes, dtype=np.uint32),
             key_rows=np.array(self.key_rows, np.uint32),
-            key_matches=np.frombuffer(self.key_matches, np.uint8),
+            key_forms=np.frombuffer(self.key_forms, np.uint8),
+            key_signs=np.frombuffer(self.key_signs, np.uint8),
+            key_is_loose=np.frombuffer(self.key_is_loose, np.bool_),
+            key_is_ordinary=np.concatenate(self.parts.pop("ordinary")),
             key_parities=np.concatenate(self.parts.pop("parities")),
             exact_hashes=exact_hashes,
             exact_keys=exact_keys,

@@ -1,58 +1,88 @@
 """Choose among the entries that one stretch of a post may name."""
 
 import re
+from collections.abc import Callable, Collection
+from functools import lru_cache
 from math import inf
 
-from namedrop.catalog.candidate import MATCHES, Candidate
+from namedrop.catalog.candidate import Candidate, Change, Form, match_of
 from namedrop.catalog.entry import Entry
+from namedrop.catalog.profile import Profile
 from namedrop.catalog.sequels import sequel_number
-from namedrop.catalog.spellings import spellings
-from namedrop.text.fold import fold
+from namedrop.text.fold import fold, fold_words
+from namedrop.text.usage import usage
 
 _YEAR = re.compile(r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])")
 _YEAR_REACH = 120
+_ASSOCIATE_REACH = 300
 
 
-def rank_entries(text: str, candidate: Candidate, entries: list[Entry], year: int | None) -> list[tuple[Entry, str]]:
-    """Each entry with how it matches, likeliest first. `year` is when the post was written."""
-    if len(entries) == 1:
-        return [(entries[0], candidate.match)]
+def rank_entries(
+    text: str, candidate: Candidate, profile_of: Callable[[int], Profile], year: int | None, named: Collection[int] = ()
+) -> list[tuple[Entry, str]]:
+    """Return each of a candidate's entries with how it matches, likeliest first.
+
+    `year` is when the post was written, and `named` holds the rows that it names without doubt elsewhere.
+    """
+    profiles = [*map(profile_of, candidate.rows)]
+    if len(profiles) == 1:
+        return [(profiles[0].entry, candidate.match)]
+    named_ids = {profile_of(row).entry.id for row in candidate.rows if row in named}
     surface = text[candidate.start : candidate.end]
-    key = fold(surface)
-    years = _years_near(text, candidate)
+    key = fold(surface) if candidate.change == Change.NONE else candidate.key
+    years = years_near(text, candidate)
     # "Hobbit 2" is the second of the films called "The Hobbit: ...".
     number = sequel_number(surface) if candidate.match == "sequel" else None
-    series = sorted((entry.year, entry.id) for entry in entries if entry.year and ":" in entry.name)
+    series = sorted((each.entry.year, each.entry.id) for each in profiles if each.entry.year and ":" in each.entry.name)
     numbered = series[number - 1][1] if number and number <= len(series) else None
 
-    def match_of(entry: Entry) -> str:
-        own = spellings(entry.name, entry.aliases, is_title=True).get(key)
-        return candidate.match if own is None else MATCHES[own]
+    def form_of(profile: Profile) -> Form:
+        return profile.forms.get(key, candidate.form)
 
-    def order(pair: tuple[Entry, str]) -> tuple[float | str, ...]:
-        entry, match = pair
+    def order(profile: Profile) -> tuple[float | str, ...]:
+        entry, form = profile.entry, form_of(profile)
         age = None if year is None or entry.year is None else year - entry.year
-        is_whole = fold(entry.name) == key
-        signs = entry.name[len(entry.name.rstrip("+#")) :]  # which tell C from C++
+        is_part = form >= Form.MAIN
         return (
             years.get(entry.year, inf),
-            match == "main" != candidate.match,
-            entry.id != numbered or match != candidate.match,
-            not is_whole and match == "full",
-            -len(signs) if text.startswith(signs, candidate.end) else 1,
-            0 if age is None else -2 if age == 0 else -1 if abs(age) == 1 else age < 0,
+            -associates_near(text, candidate, profile),
+            entry.id not in named_ids,
+            age is not None and age < -1,
+            is_part and candidate.form < Form.MAIN,
+            entry.id != numbered or form != candidate.form,
+            form == Form.FULL and fold(entry.name) != key,
+            form > Form.INITIALS and form,
+            0 if age is None else -2 if age == 0 else -1 if abs(age) == 1 else 0,
             inf if entry.popularity is None else -entry.popularity,
-            -(entry.year or 0),
+            # A short form goes to the name that people write most, and a series' name to its first work.
+            -usage("".join(profile.words)).zipf if is_part else 0,
+            (entry.year or 0) * (1 if is_part else -1),
             entry.id,
         )
 
-    return sorted(((entry, match_of(entry)) for entry in entries), key=order)
+    return [(profile.entry, match_of(form_of(profile), candidate.change)) for profile in sorted(profiles, key=order)]
 
 
-def _years_near(text: str, candidate: Candidate) -> dict[int | None, int]:
-    """Each with its distance, where a year after the name counts as nearer than one before it."""
+def associates_near(text: str, candidate: Candidate, profile: Profile) -> int:
+    """Count the names from an entry's own columns that the post has around a candidate."""
+    if not profile.entry.meta or not profile.associates:
+        return 0
+    before = text[max(candidate.start - _ASSOCIATE_REACH, 0) : candidate.start]
+    around = _spaced_words(f"{before} {text[candidate.end : candidate.end + _ASSOCIATE_REACH]}")
+    return sum(
+        f" {name} " in around or (" " in name and name.replace(" ", "") in around) for name in profile.associates
+    )
+
+
+def years_near(text: str, candidate: Candidate) -> dict[int | None, int]:
+    """Return each year with its distance, where a year after the name counts as nearer than one before it."""
     years: dict[int | None, int] = {}
     for found in _YEAR.finditer(text, max(candidate.start - _YEAR_REACH, 0), candidate.end + _YEAR_REACH):
         if distance := max(2 * (candidate.start - found.start()), found.end() - candidate.end, 0):
             years[int(found[0])] = min(distance, years.get(int(found[0]), distance))
     return years
+
+
+@lru_cache(maxsize=8)
+def _spaced_words(text: str) -> str:
+    return f" {' '.join(fold_words(text))} "

@@ -1,4 +1,4 @@
-"""Look up every stretch of a stream in an index: exactly, and with a typo."""
+"""Look up every stretch of a stream in an index: exactly, with another ending, and with a typo."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
+from namedrop.catalog.candidate import Change
+from namedrop.catalog.endings import ENDINGS, LONGEST_ENDING
 from namedrop.catalog.hashing import EDGE, Indices
 from namedrop.catalog.index import SHORTEST_TYPO_KEY, Index, find_sorted, length_bits
 from namedrop.catalog.stream import Stream
@@ -16,6 +18,8 @@ _LONG_NAME = 13
 """From so many letters in three or more words, a typo may be two letters, and may spell a real word."""
 
 _MAX_TYPO_WORDS = 10
+_SHORT_WORD = 6
+_SHORTEST_STEM = 3
 _ANY_LENGTH = ~np.uint64(0)
 
 
@@ -23,10 +27,10 @@ class Hits(NamedTuple):
     firsts: Indices
     stops: Indices
     keys: NDArray[np.uint32]
-    are_typos: NDArray[np.bool_]
+    changes: Indices
 
 
-_NO_HITS = Hits(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.bool_))
+_NO_HITS = Hits(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.intp))
 
 
 def search(stream: Stream, index: Index) -> Hits:
@@ -34,7 +38,7 @@ def search(stream: Stream, index: Index) -> Hits:
     head_lengths = index.key_lengths(0, stream.letters.edge_hash(bounds))
     tail_lengths = index.key_lengths(1, stream.letters.edge_hash(bounds - EDGE))
     found = [_NO_HITS]
-    for firsts, stops in stream.stretches(int(index.longest_key[0]) + 2):
+    for firsts, stops in stream.stretches(int(index.longest_key[0]) + LONGEST_ENDING):
         lengths = bounds[stops] - bounds[firsts]
         heads, tails, bits = head_lengths[firsts], tail_lengths[stops], length_bits(lengths)
         likely = np.flatnonzero((lengths < EDGE) | (heads & tails & bits != 0))
@@ -42,7 +46,14 @@ def search(stream: Stream, index: Index) -> Hits:
             index.exact_hashes, stream.letters.hash(bounds[firsts[likely]], bounds[stops[likely]])
         )
         exact = likely[which]
-        found.append(Hits(firsts[exact], stops[exact], index.exact_keys[places], np.zeros(len(exact), np.bool_)))
+        found.append(Hits(firsts[exact], stops[exact], index.exact_keys[places], np.full(len(exact), Change.NONE)))
+
+        # An ending leaves the start of a key whole, unless the key is very short.
+        shorter = (bits << np.uint64(2)) - (bits >> np.uint64(LONGEST_ENDING)).clip(1)
+        is_short = (lengths <= _SHORT_WORD) & (lengths >= EDGE) & (stream.standouts[stops] > stream.standouts[firsts])
+        inflected = np.flatnonzero((heads & shorter != 0) | is_short)
+        inflected = inflected[stream.opens_word[firsts[inflected]] & stream.opens_word[stops[inflected]]]
+        found.append(_with_endings(stream, index, firsts[inflected], stops[inflected]))
 
         # A slip leaves one end of a key whole, except in the middle of a short one.
         key_lengths = np.where(
@@ -53,6 +64,22 @@ def search(stream: Stream, index: Index) -> Hits:
         near = near[stream.opens_word[firsts[near]] & stream.opens_word[stops[near]]]
         found.append(_typos(stream, index, firsts[near], stops[near], key_lengths[near]))
     return Hits(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _with_endings(stream: Stream, index: Index, firsts: Indices, stops: Indices) -> Hits:
+    if not len(firsts):
+        return _NO_HITS
+    ends = stream.bounds[stops]
+    cuts = ends - np.arange(1, LONGEST_ENDING + 1)[:, None]
+    word_starts = stream.bounds[stream.words.searchsorted(stream.words[stops - 1])]
+    sizes, tried = np.nonzero(cuts - word_starts >= _SHORTEST_STEM)
+    cuts = cuts[sizes, tried]
+    which, endings = find_sorted(ENDINGS.written_hashes, stream.letters.hash(cuts, ends[tried]))
+    tried = tried[which]
+    hashes = stream.letters.hash_with_ending(stream.bounds[firsts[tried]], cuts[which], ENDINGS.base_hashes[endings])
+    which, places = find_sorted(index.exact_hashes, hashes)
+    changes = np.where(ENDINGS.are_plural[endings[which]], Change.PLURAL, Change.ENDING)
+    return Hits(firsts[tried[which]], stops[tried[which]], index.exact_keys[places], changes)
 
 
 def _typos(stream: Stream, index: Index, firsts: Indices, stops: Indices, key_lengths: NDArray[np.uint64]) -> Hits:
@@ -97,7 +124,7 @@ def _typos(stream: Stream, index: Index, firsts: Indices, stops: Indices, key_le
         )
     ]
     stretches, keys = stretches[plausible], keys[plausible]
-    return Hits(firsts[stretches], stops[stretches], keys, np.ones(len(keys), np.bool_))
+    return Hits(firsts[stretches], stops[stretches], keys, np.full(len(keys), Change.TYPO))
 
 
 def _is_slip(stream: Stream, first: int, stop: int, key: str, *, is_long: bool) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from namedrop.catalog.candidate import Candidate
+from namedrop.catalog.candidate import Candidate, Form
 from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 
@@ -29,6 +29,8 @@ def with_sequels(tokens: Tokens, candidates: list[Candidate]) -> list[Candidate]
         number = _NUMBER.match(tokens.text, candidate.end)
         if not number or candidate.kind not in _SERIAL_KINDS or candidate.match in ("sub", "sequel", "typo"):
             continue
+        if candidate.change or candidate.form > Form.INITIALS:
+            continue
         if tokens.text[candidate.end - 1].isdigit():
             continue
         later = [other for other in candidates[position + 1 : position + 40] if other.kind == candidate.kind]
@@ -40,5 +42,5 @@ def with_sequels(tokens: Tokens, candidates: list[Candidate]) -> list[Candidate]
         for end, rows in ends.items():
             if not any(other[:2] == (candidate.start, end) for other in later):  # unless the catalog has it
                 stop = tokens.covering(candidate.start, end)[1]
-                added.append(candidate._replace(end=end, stop=stop, match="sequel", rows=rows))
+                added.append(candidate._replace(end=end, stop=stop, match="sequel", rows=rows, form=Form.SEQUEL))
     return sorted(candidates + added) if added else candidates

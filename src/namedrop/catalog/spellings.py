@@ -1,145 +1,109 @@
-"""The ways that people write a name, as folded keys."""
+"""The ways that people write an entry's name, as folded keys."""
 
 import re
+import unicodedata
 
-from namedrop.catalog.candidate import MATCHES
-from namedrop.text.common import EVERYDAY, rank
-from namedrop.text.fold import fold_words
+from namedrop.catalog.candidate import Form
+from namedrop.catalog.companies import without_descriptors, without_legal_form
+from namedrop.catalog.entry import Entry
+from namedrop.catalog.initials import add_initials
+from namedrop.catalog.keys import SIGNS_AFTER, SIGNS_BEFORE, Keys, Sign
+from namedrop.catalog.kinds import ANY_NAME, WORK_KINDS, nearest_kind
+from namedrop.catalog.own_columns import handles, has_roles, tickers
+from namedrop.catalog.short_forms import add_short_forms
+from namedrop.catalog.title_parts import add_title_parts
+from namedrop.text.fold import fold, fold_words
 
-FULL, MAIN, SUB, SEQUEL, ALIAS, ABBREVIATION, TYPO = range(len(MATCHES))
-
-ARTICLES = frozenset("the a an el la los las le les l il der die das".split())
-_INNER_ARTICLES = frozenset(("the", "a", "an"))
-_SMALL_WORDS = _INNER_ARTICLES | frozenset("of and in on to for de del la el los las y".split())
-_PART_WORDS = frozenset("part pt vol volume chapter episode parte".split())
-_COMPANY_ENDINGS = frozenset(
-    "inc incorporated ltd limited llc plc corp corporation co company gmbh ag sa fc cf".split()
-)
-_NUMBERS = [
-    spellings.split("/")
-    for spellings in (
-        "1/i/one 2/ii/two 3/iii/three 4/iv/four 5/v/five 6/vi/six 7/vii/seven 8/viii/eight 9/ix/nine 10/x/ten "
-        "11/xi 12/xii 13/xiii 14/xiv 15/xv 16/xvi"
-    ).split()
-]
-NUMBER_SPELLINGS = {spelling: spellings for spellings in _NUMBERS for spelling in spellings}
-
-_TITLE_BREAK = re.compile(r":\s|：|\s[-–—]\s|—")
+_TITLE_KINDS = frozenset((ANY_NAME, "product", *WORK_KINDS))
 _BRACKETED_END = re.compile(r"\s[(\[][^()\[\]]*[)\]]\s*$")
-_VOWELS = str.maketrans("", "", "aeiou")
+_SIGNED = re.compile(r"(?P<before>[$@#]|\.(?=[^\W\d]))\w\S*|.*\w(?P<after>\+\+|\+|#)")
+_SPOKEN_SIGNS = {
+    Sign.DOT: ["dot{}"],
+    Sign.PLUS: ["{}plus"],
+    Sign.PLUS_PLUS: ["{}plusplus", "{}pp"],
+    Sign.SHARP: ["{}sharp"],
+}
+_TWO_LETTERS = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "Å": "Aa", "Ø": "Oe"}
+)
+_ARABIC_ARTICLE = "ال"
 
 
-def spellings(name: str, aliases: tuple[str, ...], *, is_title: bool) -> dict[str, int]:
-    """Each key with the closest match that gives it. Only titles have parts and sequels."""
-    keys: dict[str, int] = {}
-    words = fold_words(name)
-    _add(keys, words, FULL)
-    for alias in aliases:
-        _add(keys, fold_words(alias), ALIAS)
-    stem = words
-    if name[-1] in ")]" and (bare := _BRACKETED_END.sub("", name)) != name:
-        name, stem = bare, fold_words(bare)
-        _add(keys, stem, MAIN)
-    if len(stem) < 2:
+def spellings(entry: Entry) -> Keys:
+    """Return the keys that any catalog matches an entry by."""
+    keys = Keys()
+    words = _add_listed(keys, entry.name, Form.FULL)
+    for alias in entry.aliases:
+        _add_listed(keys, alias, Form.ALIAS)
+    if entry.meta and has_roles(entry):
+        for handle in handles(entry):
+            keys.add_key(fold(handle), Form.ALIAS, Sign.AT)
+        for ticker in map(fold, tickers(entry)):
+            keys.add_key(ticker, Form.ALIAS, Sign.DOLLAR)
+            if len(ticker) > 1 and not ticker.isdigit():
+                keys.add_key(ticker, Form.TICKER, Sign.CAPITALS)
+    if len(words) < 2:
         return keys
-    _add_without_company_ending(keys, stem)
-    if is_title:
-        _add_sequels(keys, stem)
-        if len(parts := _TITLE_BREAK.split(name)) > 1:
-            _add_parts(keys, [words for part in parts if (words := fold_words(part))])
-    _add_abbreviations(keys, stem)
+    kind = nearest_kind(entry.type)
+    name = core_name(entry.name, kind)
+    if name != entry.name:
+        words = _add_listed(keys, name, Form.MAIN)
+    if kind in _TITLE_KINDS:
+        add_title_parts(keys, name, words)
+    if kind not in WORK_KINDS and kind != "person":
+        keys.add(without_descriptors(words), Form.TRIMMED)
+    add_initials(keys, words)
     return keys
 
 
-def _add(keys: dict[str, int], words: list[str], match: int) -> None:
-    """The words as they are, without their articles, and with other spellings of "and"."""
-    if not words:
-        return
-    keys.setdefault("".join(words), match)
-    if len(words) == 1:
-        return
-    forms = [words]
-    if words[0] in ARTICLES and (words[0] == "the" or len(words) > 2 or rank(words[1]) > EVERYDAY):  # not "Die Hard"
-        forms.append(words[1:])
-    if len(words) > 2 and not _INNER_ARTICLES.isdisjoint(words[1:-1]):
-        forms += [[form[0], *(word for word in form[1:-1] if word not in _INNER_ARTICLES), form[-1]] for form in forms]
-    if "and" in words:
-        joiners = ("n", "y", "") if sum(map(len, words)) > 8 else ("n",)
-        forms += [[joiner if word == "and" else word for word in form] for form in forms for joiner in joiners]
-    elif "y" in words[1:-1] or "n" in words[1:-1]:
-        forms += [["and" if word in ("y", "n") else word for word in form] for form in forms]
-    for form in forms[1:]:
-        if len(key := "".join(form)) > 1:
-            keys.setdefault(key, match)
+def loose_spellings(entry: Entry, known: Keys) -> Keys:
+    """Return the further keys that would flood a long list: surnames, nicknames, two initials and the like."""
+    keys = Keys()
+    for ticker in map(fold, tickers(entry)):
+        if len(ticker) > 2 and not ticker.isdigit():
+            keys.add_key(ticker, Form.TICKER)
+    kind = nearest_kind(entry.type)
+    name = core_name(entry.name, kind)
+    for spelling in dict.fromkeys((name, _with_two_letters(name))):
+        add_short_forms(keys, spelling, kind)
+    return Keys(
+        {
+            (key, sign): form
+            for (key, sign), form in keys.items()
+            if known.keys().isdisjoint([(key, sign), (key, Sign.NONE)])
+        }
+    )
 
 
-def _add_without_company_ending(keys: dict[str, int], words: list[str]) -> None:
-    for size in (1, 2):  # "Inc" and "F.C."
-        if len(words) > size and "".join(words[-size:]) in _COMPANY_ENDINGS:
-            rest = words[: -size - (words[-size - 1] == "and")]
-            if len("".join(rest)) > 2 and rank("".join(rest)) > EVERYDAY // 8:
-                _add(keys, rest, MAIN)
+def core_name(name: str, kind: str) -> str:
+    """Return a name without a closing remark in brackets and, unless it is a title, without its legal form."""
+    if name[-1] in ")]":
+        name = _BRACKETED_END.sub("", name)
+    return name if kind in WORK_KINDS else without_legal_form(name)
 
 
-def _split_number(words: list[str]) -> tuple[list[str], list[str], list[str]]:
-    """A title's stem, its word for "part" if any, and the spellings of its closing number."""
-    if len(words) < 2 or words[-1] not in NUMBER_SPELLINGS:
-        return words, [], []
-    has_part = len(words) > 2 and words[-2] in _PART_WORDS
-    if not has_part and (words[-1] in ("i", "one", "x") or words[-2] in ARTICLES):  # "The One", "Malcolm X"
-        return words, [], []
-    return words[: -1 - has_part], words[-2:-1] if has_part else [], NUMBER_SPELLINGS[words[-1]]
+def _with_two_letters(spelling: str) -> str:
+    """Write Köln as Koeln."""
+    return unicodedata.normalize("NFC", spelling).translate(_TWO_LETTERS)
 
 
-def _add_sequels(keys: dict[str, int], words: list[str]) -> None:
-    stem, part, numbers = _split_number(words)
-    for number in numbers:
-        for between in ([], part, ["part"], ["pt"], ["vol"]):
-            if between or number != "i":
-                _add(keys, [*stem, *between, number], SEQUEL)
-
-
-def _add_parts(keys: dict[str, int], parts: list[list[str]]) -> None:
-    if len(parts) < 2:
-        return
-    main, *subtitles = parts
-    stem, _, numbers = _split_number(main)
-    _add_sequels(keys, main)
-    _add(keys, main, MAIN)
-    _add_abbreviations(keys, main)
-    if numbers:
-        rest = [word for subtitle in subtitles for word in subtitle]
-        _add(keys, stem, MAIN)
-        _add(keys, [*stem, *rest], FULL)
-        for number in numbers:
-            _add(keys, [*stem, number, *rest], SEQUEL)
-    if len(parts) > 2:
-        _add(keys, main + subtitles[0], MAIN)
-        _add_sequels(keys, main + subtitles[0])
-    for subtitle in subtitles:
-        content = [word for word in subtitle if word not in ARTICLES]
-        # "Part Two" and "The Movie" name nothing.
-        if len("".join(content)) < 5 or content[0] in _PART_WORDS or content[0] == "season":
-            continue
-        if len(content) > 1 or rank(content[0]) > EVERYDAY // 2:
-            _add(keys, subtitle, SUB)
-            _add_abbreviations(keys, subtitle)
-
-
-def _add_abbreviations(keys: dict[str, int], words: list[str]) -> None:
-    if len(words) < 3:
-        return
-    if words[0].isdigit() and len(words[1]) > 3:  # "12 Years" and "12Yrs"
-        keys.setdefault(words[0] + words[1], ABBREVIATION)
-        keys.setdefault(words[0] + words[1][0] + words[1][1:].translate(_VOWELS), ABBREVIATION)
-    stem, _, numbers = _split_number(words)
-    if len(stem) > 8:
-        return
-    forms = [stem]
-    if not _SMALL_WORDS.isdisjoint(stem):
-        forms += [stem[stem[0] in ARTICLES :], [word for word in stem if word not in _SMALL_WORDS]]
-    for form in forms:
-        if len(form) > 2:
-            initials = "".join([word if word.isdigit() else word[0] for word in form])
-            for number in ("", *numbers[:2]):
-                keys.setdefault(initials + number, ABBREVIATION)
+def _add_listed(keys: Keys, spelling: str, form: Form) -> list[str]:
+    """Add a spelling with the sign that is a part of it. Return its words, or none if it needs a sign."""
+    words = fold_words(spelling)
+    if (
+        words
+        and (spelling[0] in SIGNS_BEFORE or spelling[-1] in SIGNS_AFTER)
+        and (signed := _SIGNED.fullmatch(spelling))
+    ):
+        sign = SIGNS_BEFORE.get(signed["before"]) or SIGNS_AFTER[signed["after"]]
+        keys.add_key("".join(words), form, sign)
+        for pattern in _SPOKEN_SIGNS.get(sign, ()):
+            keys.add_key(pattern.format("".join(words)), form)
+        return []
+    keys.add(words, form)
+    if not spelling.isascii():
+        keys.add(fold_words(_with_two_letters(spelling)), form)
+        # The prefix "li" swallows the first letter of the Arabic article.
+        if words and words[0].startswith(_ARABIC_ARTICLE):
+            keys.add_key("ل" + "".join(words)[1:], form)
+    return words

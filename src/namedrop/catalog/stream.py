@@ -24,6 +24,9 @@ _MAX_FOLDED = 4
 _MAX_SOFT_LETTERS = 60
 _BLOCK = 8192
 
+_OPENS_TITLE = np.zeros(0x301F, np.bool_)
+_OPENS_TITLE[[*map(ord, '"“„«‘*[$@「『')]] = True
+
 _classes = np.zeros(0x110000, np.uint8)
 _sizes = np.zeros(0x110000, np.uint8)
 _cases = np.zeros(0x110000, np.int8)
@@ -70,6 +73,7 @@ class Stream:
         sounded = np.flatnonzero(_sizes[codes])
         origins = kept[sounded]
         here, before = classes[sounded], np.append(np.uint8(_GAP), classes)[sounded]
+        signs_before = np.append(0, codes)[sounded]
         codes = codes[sounded]
         sizes = _sizes[codes].astype(np.intp)
 
@@ -98,6 +102,9 @@ class Stream:
         """Unit `u` is `folded[bounds[u] : bounds[u + 1]]`."""
         self.words: Indices = words[firsts]
         self.opens_word = np.append(opens[firsts], True)
+        is_plain = (cases < 0) & ~(is_soft[words] | _OPENS_TITLE[np.minimum(signs_before, len(_OPENS_TITLE) - 1)])
+        self.standouts: Indices = np.append(0, (~is_plain[firsts]).cumsum())
+        """Before each unit, how many stand out: by a capital or no case, in a hashtag, or after a quote or a sign."""
 
         post_starts = np.fromiter(accumulate((len(text) + 1 for text in texts), initial=0), np.intp, len(texts) + 1)
         self.posts: Indices = post_starts.searchsorted(origins[firsts], "right") - 1

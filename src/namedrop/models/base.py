@@ -1,10 +1,10 @@
 """What a recognizer asks of any model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from namedrop.catalog.candidate import Candidate
-from namedrop.catalog.entry import Entry
+from namedrop.catalog.matcher import Matcher
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
 
@@ -14,9 +14,15 @@ class Query(NamedTuple):
     candidates: Sequence[Candidate] = ()
     year: int | None = None
     """When the post was written."""
-    entry: Callable[[int], Entry] | None = None
-    """Gives the entry for one of a candidate's `rows`."""
-    large_catalog: bool = False
+    matcher: Matcher | None = None
+    """The catalog that the candidates' `rows` belong to."""
+
+
+class Reasons(NamedTuple):
+    """What counted for and against a candidate, in plain words and strongest first."""
+
+    favouring: tuple[str, ...] = ()
+    against: tuple[str, ...] = ()
 
 
 class Prediction(NamedTuple):
@@ -24,6 +30,8 @@ class Prediction(NamedTuple):
     """Open entities in order, those under the threshold too."""
     scores: list[float]
     """From 0 to 1, for each candidate."""
+    reasons: Sequence[Reasons] = ()
+    """For each candidate, if they were asked for and the model can give them."""
 
 
 class Model(Protocol):
@@ -36,6 +44,6 @@ class Model(Protocol):
     tag_threshold: float
     find_threshold: float
 
-    def predict(self, queries: Sequence[Query], *, tag: bool) -> list[Prediction]:
+    def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
         """Score the candidates and, if `tag`, find the open entities."""
         ...

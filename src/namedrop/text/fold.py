@@ -16,6 +16,8 @@ _PLAIN = {
     "ى": "ي",
     "ی": "ي",
     "ک": "ك",
+    # Small capitals, with the Cyrillic letter that text generators use for the F.
+    **dict(zip("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢ", "abcdeffghijklmnopqrstuvwyz", strict=True)),
 }
 # Marks that writers leave out at will: accents, Hebrew and Arabic points, joiners, emoji selectors.
 _OPTIONAL = re.compile(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from namedrop.catalog.candidate import Form
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.index import Index
 from namedrop.catalog.matcher import Matcher
 from namedrop.catalog.sources.titles import parse_title
-from namedrop.catalog.spellings import ABBREVIATION
 from namedrop.text.fold import fold
 
 _EXACT, _SPELLING, _START, _INSIDE, _NEAR = range(5)
@@ -54,6 +54,6 @@ def _holding(index: Index, key: bytes) -> Iterator[tuple[int, int]]:
     keys = index.key_ends.searchsorted(starts, "right") - 1
     opens, room = starts == index.key_ends[keys], index.key_ends[keys + 1] - starts
     is_whole = opens & (room == len(key))
-    wanted = is_whole | ((room >= len(key)) & (index.key_matches[keys] != ABBREVIATION))
+    wanted = (is_whole | ((room >= len(key)) & (index.key_forms[keys] != Form.INITIALS))) & ~index.key_is_loose[keys]
     tiers = np.where(is_whole, _SPELLING, np.where(opens, _START, _INSIDE))
     return zip(index.key_rows[keys[wanted]].tolist(), tiers[wanted].tolist(), strict=True)

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from namedrop.models.base import Query
-from namedrop.models.neural.model import GRAPH_FILE, NeuralModel, Outputs, Tuning, load_neural, load_vocabulary
+from namedrop.models.decision.stage import Decision
+from namedrop.models.neural.model import NeuralModel, Outputs, Tuning, load_neural, load_parts
 from namedrop.models.neural.vocabulary import PieceVocabulary
 
 # On the dev splits, asking about every post as well is no more accurate.
@@ -21,19 +22,25 @@ class Cascade(NeuralModel):
     """Its graph is the large network's. Whether tags or a candidate get its opinion never depends on the other."""
 
     def __init__(
-        self, first: NeuralModel, graph: Path | bytes, vocabulary: PieceVocabulary, types: Sequence[str], tuning: Tuning
+        self,
+        first: NeuralModel,
+        graph: Path | bytes,
+        vocabulary: PieceVocabulary,
+        types: Sequence[str],
+        tuning: Tuning,
+        decision: Decision | None = None,
     ) -> None:
-        super().__init__(graph, vocabulary, types, tuning)
+        super().__init__(graph, vocabulary, types, tuning, decision)
         self._first = first
 
     def run(self, queries: Sequence[Query], *, tag: bool = True, states: bool = False) -> Outputs:
         if states:  # as a teacher, the large network reads every post
             return super().run(queries, tag=tag, states=True)
-        probabilities, logits, _ = self._first.run(queries, tag=tag)
+        probabilities, beliefs, _ = self._first.run(queries, tag=tag)
         lengths = np.array([len(query.tokens.words) if tag else 0 for query in queries], np.intp)
         post_of_word = np.arange(len(queries)).repeat(lengths)
         unsure_posts = np.bincount(post_of_word[probabilities.max(1) < _SURE_TAG], minlength=len(queries)) > 0
-        unsure_candidates = np.abs(logits) < _SURE_LOGIT
+        unsure_candidates = np.abs(beliefs.logits) < _SURE_LOGIT
 
         flags = iter(unsure_candidates.tolist())
         queries = [query._replace(candidates=[each for each in query.candidates if next(flags)]) for query in queries]
@@ -43,10 +50,10 @@ class Cascade(NeuralModel):
         unsure_words = unsure_posts[post_of_word]
         opinions = second.probabilities[unsure_words[is_asked[post_of_word]]]
         probabilities[unsure_words] += _SECOND_SHARE * (opinions - probabilities[unsure_words])
-        logits[unsure_candidates] += _SECOND_SHARE * (second.logits - logits[unsure_candidates])
-        return Outputs(probabilities, logits, None)
+        for own, opinion in zip(beliefs, second.beliefs, strict=True):
+            own[unsure_candidates] += _SECOND_SHARE * (opinion - own[unsure_candidates])
+        return Outputs(probabilities, beliefs, None)
 
 
 def load(folder: Path, settings: dict[str, Any]) -> Cascade:
-    first = load_neural("default")
-    return Cascade(first, folder / GRAPH_FILE, load_vocabulary(folder), settings["types"], Tuning(**settings["tuning"]))
+    return Cascade(load_neural("default"), *load_parts(folder, settings))

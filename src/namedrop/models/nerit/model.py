@@ -47,7 +47,7 @@ class NeritModel:
         fitting = {kind: closest_type(kind, self.types) for kind in KINDS[1:]}
         self._type_of_kind = {kind: self.types.index(name) for kind, name in fitting.items() if name}
 
-    def predict(self, queries: Sequence[Query], *, tag: bool) -> list[Prediction]:
+    def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
         batches = (queries[start : start + _BATCH_POSTS] for start in range(0, len(queries), _BATCH_POSTS))
         return [prediction for batch in batches for prediction in self._predict(batch, tag)]
 

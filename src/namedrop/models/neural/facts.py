@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from namedrop.catalog.candidate import MATCHES, Candidate
+from namedrop.catalog.candidate import Candidate
 from namedrop.catalog.kinds import KINDS
 from namedrop.models.neural.vocabulary import CASINGS, casing
 from namedrop.text.tokens import is_handle, is_hashtag
@@ -12,8 +12,10 @@ _MAX_WORDS = 5
 _LENGTH_BINS = 10
 
 _KIND = {kind: row for row, kind in enumerate(KINDS)}
-_MATCH = {match: len(KINDS) + row for row, match in enumerate(MATCHES)}
-_CASING = len(KINDS) + len(MATCHES)
+_TAUGHT_MATCHES = ("full", "main", "sub", "sequel", "alias", "abbreviation", "typo")
+_MATCH = {match: len(KINDS) + row for row, match in enumerate(_TAUGHT_MATCHES)}
+_MATCH["short"] = _MATCH["main"]
+_CASING = len(KINDS) + len(_TAUGHT_MATCHES)
 _PLACE = _CASING + len(CASINGS)
 _WORDS = _PLACE + 2 * len(_PLACES)
 _LENGTH = _WORDS + _MAX_WORDS

@@ -2,8 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,11 +13,12 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from namedrop.errors import NamedropError
-from namedrop.models.base import Prediction, Query
-from namedrop.models.folder import load_model
-from namedrop.models.neural.decode import Floats, calibrated, decode
+from namedrop.models.base import Prediction, Query, Reasons
+from namedrop.models.decision.features import Beliefs, describe
+from namedrop.models.decision.stage import DECISION_FILE, Decision
+from namedrop.models.folder import DEFAULT_FOLDER, load_model
+from namedrop.models.neural.decode import Floats, decode, logistic
 from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
-from namedrop.models.neural.priors import priors_of
 from namedrop.models.neural.vocabulary import WINDOW, PieceVocabulary, WordVocabulary
 from namedrop.models.neural.windows import window_of, windows
 from namedrop.text.span import Span
@@ -36,9 +37,6 @@ class Tuning:
 
     boosts: Sequence[float] = (1.0, 1.0)
     tag_calibration: Sequence[float] = (1.0, 0.0)
-    find_slope: float = 1.0
-    find_shifts: Mapping[str, float] = field(default_factory=dict)
-    """By the names in `priors.PRIORS`."""
     tag_threshold: float = 0.35
     find_threshold: float = 0.5
 
@@ -47,7 +45,7 @@ class Outputs(NamedTuple):
     """The network's raw answers, for all words and all candidates in the order of their queries."""
 
     probabilities: Floats
-    logits: Floats
+    beliefs: Beliefs
     states: Floats | None
 
 
@@ -64,7 +62,15 @@ class _Reading(NamedTuple):
 class NeuralModel:
     uses_patterns = True
 
-    def __init__(self, graph: Path | bytes, vocabulary: PieceVocabulary, types: Sequence[str], tuning: Tuning) -> None:
+    def __init__(
+        self,
+        graph: Path | bytes,
+        vocabulary: PieceVocabulary,
+        types: Sequence[str],
+        tuning: Tuning,
+        decision: Decision | None = None,
+    ) -> None:
+        """Without a `decision` stage of its own, it takes the default model's."""
         options = onnxruntime.SessionOptions()
         # With no thread pool, a session survives a fork. More cores come from more processes or threads.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -75,6 +81,7 @@ class NeuralModel:
         self.vocabulary = vocabulary
         self.types = tuple(types)
         self.tuning = tuning
+        self.decision = decision or Decision.load(DEFAULT_FOLDER / DECISION_FILE)
 
     @property
     def tag_threshold(self) -> float:
@@ -84,18 +91,23 @@ class NeuralModel:
     def find_threshold(self) -> float:
         return self.tuning.find_threshold
 
-    def predict(self, queries: Sequence[Query], *, tag: bool) -> list[Prediction]:
-        return self.interpret(queries, self.run(queries, tag=tag), self.tuning)
+    def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
+        return self.interpret(queries, self.run(queries, tag=tag), self.tuning, explain=explain)
 
-    def interpret(self, queries: Sequence[Query], outputs: Outputs, tuning: Tuning) -> list[Prediction]:
-        shifts = [
-            sum(tuning.find_shifts.get(name, 0.0) for name in priors) if priors else 0.0
-            for priors in priors_of(queries, outputs.logits.tolist())
-        ]
-        scores = calibrated(outputs.logits, tuning.find_slope, shifts) if shifts else []
+    def interpret(
+        self, queries: Sequence[Query], outputs: Outputs, tuning: Tuning, *, explain: bool = False
+    ) -> list[Prediction]:
+        """Turn the network's answers into scores for the candidates, and into spans."""
+        scores: list[float] = []
+        reasons: list[Reasons] = []
+        if len(outputs.beliefs.logits):
+            features = describe(queries, outputs.beliefs, self.types)
+            scores = logistic(self.decision.logits(features)).round(3).tolist()
+            reasons = self.decision.reasons(features) if explain else []
         predictions, taken = [], 0
         for query in queries:
-            predictions.append(Prediction([], scores[taken : (taken := taken + len(query.candidates))]))
+            own = slice(taken, taken := taken + len(query.candidates))
+            predictions.append(Prediction([], scores[own], reasons[own]))
         if len(outputs.probabilities):
             lengths = [len(query.tokens.words) for query in queries]
             for post, first, stop, kind, score in decode(
@@ -112,9 +124,10 @@ class NeuralModel:
         by_length: dict[int, list[int]] = defaultdict(list)
         for number, reading in enumerate(readings):
             by_length[len(reading.ids)].append(number)
-        logits = np.zeros(sum(len(query.candidates) for query in queries), np.float32)
+        count, tags = sum(len(query.candidates) for query in queries), 2 * len(self.types) + 1
+        beliefs = Beliefs(*(np.zeros(shape, np.float32) for shape in (count, count, (count, 4, tags))))
         offsets = np.zeros(len(readings), np.intp)
-        wanted = ["logits", *["probabilities"] * tag, *["states"] * states]
+        wanted = ["logits", "probabilities", *["states"] * states]
         answers: list[list[Floats]] = [[] for _ in wanted[1:]]
         done = 0
         for size, numbers in by_length.items():
@@ -123,17 +136,19 @@ class NeuralModel:
             for start in range(0, len(numbers), step):
                 batch = numbers[start : start + step]
                 for collected, answer in zip(
-                    answers, self._run_batch([readings[n] for n in batch], length, wanted, logits), strict=True
+                    answers, self._run_batch([readings[n] for n in batch], length, wanted, beliefs), strict=True
                 ):
                     collected.append(answer.reshape(len(batch) * length, -1))
                 offsets[batch] = range(done, done := done + len(batch) * length, length)
         if not (tag and readings):
-            return Outputs(np.zeros((0, 2 * len(self.types) + 1), np.float32), logits, None)
+            return Outputs(np.zeros((0, tags), np.float32), beliefs, None)
         heads = [reading.heads[reading.kept] for reading in readings]
         words = np.fromiter(chain.from_iterable(heads), np.intp) + np.repeat(offsets, list(map(len, heads)))
-        return Outputs(np.concatenate(answers[0])[words], logits, np.concatenate(answers[1])[words] if states else None)
+        return Outputs(
+            np.concatenate(answers[0])[words], beliefs, np.concatenate(answers[1])[words] if states else None
+        )
 
-    def _run_batch(self, batch: list[_Reading], length: int, wanted: list[str], logits: Floats) -> list[Floats]:
+    def _run_batch(self, batch: list[_Reading], length: int, wanted: list[str], beliefs: Beliefs) -> list[Floats]:
         ids = np.frombuffer(b"".join([reading.ids for reading in batch]), np.int32).reshape(len(batch), length, -1)
         asking = [(row, reading.candidates) for row, reading in enumerate(batch) if reading.candidates]
         if not asking:
@@ -143,14 +158,20 @@ class NeuralModel:
         table = np.frombuffer(b"".join([candidates for _, candidates in asking]), np.int32).reshape(-1, width)
         shifts = np.repeat([row * length for row, _ in asking], [len(candidates) // width for _, candidates in asking])
         anchors = table[:, 1:5] + shifts[:, None].astype(np.int32)
-        answers = self._session.run(wanted, {"ids": ids, "anchors": anchors, "fact_rows": table[:, 5:].copy()})
-        logits[table[:, 0]] = answers[0]
+        # The verifier is asked twice: with the candidate's kind, and with none.
+        facts = np.concatenate([table[:, 5:], table[:, 5:]])
+        facts[len(table) :, 0] = 0
+        answers = self._session.run(wanted, {"ids": ids, "anchors": np.concatenate([anchors] * 2), "fact_rows": facts})
+        numbers = table[:, 0]
+        beliefs.logits[numbers], beliefs.name_logits[numbers] = answers[0].reshape(2, -1)
+        is_word = table[:, 1:5, None] > 0
+        beliefs.tags[numbers] = answers[1].reshape(len(batch) * length, -1)[anchors] * is_word
         return answers[1:]
 
     def _readings(self, queries: Sequence[Query], tag: bool) -> Iterator[_Reading]:
         encode, heads_of = self.vocabulary.encode, self.vocabulary.heads
         number = 0
-        for tokens, candidates, _, _, _ in queries:
+        for tokens, candidates, _, _ in queries:
             words = tokens.words
             if len(words) <= WINDOW and not candidates:
                 if words and tag:
@@ -187,8 +208,17 @@ def load_vocabulary(folder: Path) -> PieceVocabulary:
     return PieceVocabulary(tokenizer)
 
 
+def load_parts(
+    folder: Path, settings: dict[str, Any]
+) -> tuple[Path, PieceVocabulary, list[str], Tuning, Decision | None]:
+    """Read a network's folder. In format 1, the default decision stage takes the place of the table of shifts."""
+    tuning = Tuning(**{field.name: settings["tuning"][field.name] for field in fields(Tuning)})
+    decision = Decision.load(folder / DECISION_FILE) if (folder / DECISION_FILE).exists() else None
+    return folder / GRAPH_FILE, load_vocabulary(folder), settings["types"], tuning, decision
+
+
 def load(folder: Path, settings: dict[str, Any]) -> NeuralModel:
-    return NeuralModel(folder / GRAPH_FILE, load_vocabulary(folder), settings["types"], Tuning(**settings["tuning"]))
+    return NeuralModel(*load_parts(folder, settings))
 
 
 def load_neural(name: str | Path) -> NeuralModel:

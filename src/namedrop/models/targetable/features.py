@@ -40,7 +40,7 @@ class Describer:
 
     def words(self, query: Query) -> list[Word]:
         """The normalized post. The catalog may be newer than the lexicon, so its matches lend their words."""
-        entry = query.entry
+        entry = query.matcher.entry if query.matcher else None
         rows = {row for candidate in query.candidates for row in candidate.rows}
         names = (name for row in rows for name in (entry(row).name, *entry(row).aliases)) if entry else ()
         return normalize(query.tokens, self.lexicon, {word for name in names for word in fold_words(name)})
@@ -84,9 +84,9 @@ def _orthographic(words: Sequence[Word], title_match: str) -> Iterator[str]:
 
 def _time(query: Query, match: Match) -> Iterator[str]:
     """Of the entries that share a name, the one released nearest to the post is taken to be meant."""
-    if query.year is None or query.entry is None:
+    if query.year is None or query.matcher is None:
         return
-    ages = [query.year - year for row in match.rows if (year := query.entry(row).year) is not None]
+    ages = [query.year - year for row in match.rows if (year := query.matcher.entry(row).year) is not None]
     if ages:
         age = min(ages, key=lambda age: (abs(age), -age))
         yield f"Numerical_time_diff:{age}"

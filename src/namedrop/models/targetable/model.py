@@ -40,7 +40,7 @@ class TargetableModel:
     tag_threshold: float = 0.5
     find_threshold: float = 0.5
 
-    def predict(self, queries: Sequence[Query], *, tag: bool) -> list[Prediction]:
+    def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
         return [Prediction([], self._scores(query)) for query in queries]
 
     def _scores(self, query: Query) -> list[float]:

@@ -31,7 +31,7 @@ def rehearsal_samples(model: NeuralModel, count: int, tags: int | None, rng: ran
     texts = [post.text for group in groups for post in group.posts]
     found = Catalog([Entry(group.name, type=group.kind) for group in groups]).matcher().candidates(texts)
     queries = [Query(tokens, rng.sample(each, min(len(each), _CANDIDATES_PER_POST))) for tokens, each in found.values()]
-    targets = iter(logistic(model.run(queries, tag=False).logits).tolist())
+    targets = iter(logistic(model.run(queries, tag=False).beliefs.logits).tolist())
     samples = [
         Sample(
             tokens.words,

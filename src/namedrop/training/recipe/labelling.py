@@ -56,7 +56,7 @@ def label_posts(model: NeuralModel, texts: Sequence[str], sources: Sources, fold
             Query(tokens, hits + invented_candidates(tokens, _capitalized_runs(tokens, rng), rng))
             for tokens, hits in zip(map(Tokens, shard), sources.hits(shard, rng, 3), strict=True)
         ]
-        probabilities, logits, states = model.run(queries, states=True)
+        probabilities, beliefs, states = model.run(queries, states=True)
         assert states is not None
         rows = [
             (post, *candidate[:4], MATCHES.index(candidate.match), KINDS.index(candidate.kind))
@@ -70,7 +70,7 @@ def label_posts(model: NeuralModel, texts: Sequence[str], sources: Sources, fold
                 probabilities=probabilities.astype(np.float16),
                 hints=compress(states).astype(np.float16),
                 candidates=np.array(rows, np.int32),
-                logits=logits,
+                logits=beliefs.logits,
             )
     with atomic_file(folder / SHIFTS_FILE) as partial, partial.open("wb") as file:
         np.save(file, _real_stream_shifts(model, sources))
@@ -82,7 +82,7 @@ def _real_stream_shifts(model: NeuralModel, sources: Sources) -> Floats:
     A teacher learns from posts that are half true mentions, and real streams hold far fewer.
     """
     judged = read_judged(sources.real_posts, "dev").values()
-    logits = model.run([Query(tokens, [hit for hit, _ in hits]) for tokens, hits in judged], tag=False).logits
+    logits = model.run([Query(tokens, [hit for hit, _ in hits]) for tokens, hits in judged], tag=False).beliefs.logits
     is_work, is_true = np.array([(hit.kind in WORK_KINDS, true) for _, hits in judged for hit, true in hits]).T
     steps = np.arange(-4, 2, 0.1, dtype=np.float32)
     work, other = (

@@ -41,7 +41,7 @@ def truth(example: Example, tokens: Tokens, candidate: Candidate, labelled: Coll
 
     `labelled` lists the open types of a public corpus. None means that every name is marked.
     """
-    start, end, first, stop, _, kind, _ = candidate
+    start, end, first, stop, _, kind = candidate[:6]
     words = tokens.words[first:stop]
     if (is_handle(words[0]) and labelled is not None) or any(
         left < end and start < right for left, right in example.unlabelled

@@ -26,7 +26,7 @@ def queries(examples: Sequence[Example], catalog: Catalog, year: int | None) -> 
     matcher = catalog.matcher()
     for start in range(0, len(examples), _BATCH):
         found = matcher.candidates([example.text for example in examples[start : start + _BATCH]])
-        yield from ((start + at, Query(*found[at], year, matcher.entry)) for at in sorted(found))
+        yield from ((start + at, Query(*found[at], year, matcher)) for at in sorted(found))
 
 
 def collect_samples(

@@ -1,0 +1,78 @@
+"""What is worked out once from an entry that has a candidate."""
+
+import re
+from functools import cached_property
+
+from namedrop.catalog.candidate import Form
+from namedrop.catalog.entry import Entry
+from namedrop.catalog.keys import SMALL_WORDS
+from namedrop.catalog.kinds import nearest_kind
+from namedrop.catalog.own_columns import role_of, tickers
+from namedrop.catalog.spellings import core_name, loose_spellings, spellings
+from namedrop.text.fold import fold, fold_words
+from namedrop.text.usage import usage
+
+_ITEM_BREAK = re.compile(r"[,;|\n]| (?:&|and|[Ff]eat\.?|[Ff]eaturing) ")
+_NOT_A_NAME = re.compile(r"://|^[\W\d]*$")
+_MOST_WORDS = 4
+_MOST_ITEMS = 40
+_LONGEST_CELL = 1000
+_TELLING_ZIPF = 3.6
+"""A phrase that is commoner than this in lower case, such as a genre, says nothing about an entry."""
+
+
+class Profile:
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+
+    @cached_property
+    def forms(self) -> dict[str, Form]:
+        """The closest form of each of its keys."""
+        keys = spellings(self.entry)
+        pairs = sorted([*keys.items(), *loose_spellings(self.entry, keys).items()], key=lambda pair: -pair[1])
+        return {key: form for (key, _), form in pairs}
+
+    @cached_property
+    def listed(self) -> dict[str, str]:
+        """Its name, aliases and tickers as the user wrote them, by key."""
+        spelled = (*map(str.upper, tickers(self.entry)), *self.entry.aliases, self.core_name, self.entry.name)
+        return {fold(spelling): spelling for spelling in spelled}
+
+    @cached_property
+    def listed_text(self) -> str:
+        """Its name and aliases in one text."""
+        return " ".join((self.entry.name, *self.entry.aliases))
+
+    @cached_property
+    def core_name(self) -> str:
+        """Its name without a remark in brackets or a legal form."""
+        return core_name(self.entry.name, nearest_kind(self.entry.type))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The folded words of its core name."""
+        return fold_words(self.core_name)
+
+    @cached_property
+    def associates(self) -> frozenset[str]:
+        """The names in its own columns, such as an author or a club, and their last words, folded with spaces."""
+        found = set()
+        for item in self._items():
+            words = fold_words(item)
+            if 0 < len(words) <= _MOST_WORDS and not _NOT_A_NAME.search(item):
+                found |= {" ".join(run) for run in (words, words[-1:]) if self._is_telling(run)}
+        return frozenset(found)
+
+    def _items(self) -> list[str]:
+        items = []
+        for header, cell in self.entry.meta.items():
+            for value in (cell if isinstance(cell, list) else [cell]) if role_of(header) is None else ():
+                if isinstance(value, str) and len(value) <= _LONGEST_CELL:
+                    items += _ITEM_BREAK.split(value)[:_MOST_ITEMS]
+        return items
+
+    def _is_telling(self, words: list[str]) -> bool:
+        key = "".join(words)
+        if len(key) < 3 or all(word in self.words or word in SMALL_WORDS for word in words):
+            return False
+        return usage(key).lower_zipf < _TELLING_ZIPF or usage(key).lower_share < 0.3

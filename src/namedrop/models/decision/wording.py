@@ -1,0 +1,118 @@
+"""Features of a candidate's own words: how ordinary they are, their case, and how they come from the entry."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import log
+from typing import NamedTuple
+
+from namedrop.catalog.candidate import Candidate, Form
+from namedrop.catalog.companies import DESCRIPTORS
+from namedrop.catalog.keys import SMALL_WORDS
+from namedrop.catalog.profile import Profile
+from namedrop.text.fold import fold, fold_words
+from namedrop.text.usage import rarity, usage
+
+_MOST_WORDS = 6
+_GREATEST_RARITY = 24
+
+
+class Rarity(NamedTuple):
+    words: float
+    log_letters: float
+    rarity: float
+    rarest_word_zipf: float
+    least_lower_share: float
+    mean_lower_share: float
+    key_zipf: float
+    key_lower_share: float
+    key_lower_zipf: float
+    written_lower_zipf: float
+    has_digit: float
+    is_number: float
+    is_not_latin: float
+
+
+class Casing(NamedTuple):
+    is_lower: float
+    is_capitalized: float
+    is_upper: float
+    has_inner_capital: float
+    is_as_listed: float
+    is_listed_lower: float
+    opens_sentence: float
+    post_capital_share: float
+    post_is_lower: float
+    has_telling_capital: float
+
+
+class Shortening(NamedTuple):
+    name_words: float
+    is_respaced: float
+    log_entries: float
+    dropped_rarity: float
+    dropped_lower_share: float
+    dropped_only_descriptors: float
+    name_zipf: float
+    zipf_over_name: float
+
+
+@lru_cache(maxsize=1 << 14)
+def rarity_of(surface: str, key: str, listed: str) -> Rarity:
+    """Describe how ordinary a spelling is. The listed spelling shows the words of a hashtag."""
+    written = fold(surface)
+    words = fold_words(listed or surface) or [written]
+    uses, whole = [*map(usage, words)], usage(key)
+    shares = [each.lower_share for each in uses]
+    return Rarity(
+        min(len(words), _MOST_WORDS),
+        log(len(written) + 1),
+        min(rarity(words), _GREATEST_RARITY),
+        min(each.zipf for each in uses),
+        min(shares),
+        sum(shares) / len(shares),
+        whole.zipf,
+        whole.lower_share,
+        whole.lower_zipf,
+        usage(written).lower_zipf,
+        not written.isalpha(),
+        written.isdigit(),
+        not written.isascii(),
+    )
+
+
+def casing_of(surface: str, listed: str, name: str, opens_sentence: bool, capital_share: float) -> Casing:
+    """Describe a surface's capitals. `capital_share` is that of the post's other words."""
+    chunks = surface.split()
+    is_capitalized = chunks[0][0].isupper() and not chunks[-1][0].islower()
+    is_upper = surface.isupper()
+    return Casing(
+        surface.islower(),
+        is_capitalized and not is_upper,
+        is_upper,
+        not is_upper and any(chunk[1:] != chunk[1:].lower() for chunk in chunks),
+        surface.replace(" ", "") in (listed or name).replace(" ", ""),
+        (listed or name).islower(),
+        opens_sentence,
+        capital_share,
+        capital_share == 0,
+        (1 - capital_share) * (is_capitalized and (len(chunks) > 1 or not opens_sentence or is_upper)),
+    )
+
+
+def shortening_of(candidate: Candidate, surface: str, listed: str, profiles: Sequence[Profile]) -> Shortening:
+    """Describe what a candidate leaves out of its entry's name."""
+    words = profiles[0].words if profiles else []
+    is_respaced = bool(listed) and len(fold_words(listed)) < len(fold_words(surface))
+    dropped = [word for word in words if word not in candidate.key and word not in SMALL_WORDS]
+    uses = [*map(usage, dropped)] if candidate.form >= Form.MAIN else []
+    name_zipf = usage("".join(words)).zipf
+    return Shortening(
+        min(len(words), _MOST_WORDS),
+        is_respaced,
+        log(max(len(candidate.rows), 1)),
+        max((9 - each.zipf for each in uses), default=0),
+        min((each.lower_share for each in uses), default=0.5),
+        bool(uses) and DESCRIPTORS.issuperset(dropped),
+        name_zipf * bool(uses),
+        (usage(candidate.key).zipf - name_zipf) * bool(uses),
+    )

@@ -1,0 +1,65 @@
+"""How often a word or a short phrase is used, and how often it is written in lower case.
+
+The table is keyed by the checksum of the folded letters, so "New York" and "#newyork" share a row.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from math import log10
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+USAGE_FILE = Path(__file__).with_name("usage.npz")
+ZIPF_STEPS = 20
+SHARE_STEPS = 50
+
+
+class Usage(NamedTuple):
+    zipf: float
+    """The base-10 logarithm of its uses in a billion words: 7 for "the", 5 for "heat" and 3 for "goblet"."""
+    lower_share: float
+    """The share of its uses, inside a sentence, that have no capital."""
+
+    @property
+    def lower_zipf(self) -> float:
+        """The Zipf frequency of its uses in lower case, which are seldom names."""
+        return self.zipf + log10(max(self.lower_share, 1 / SHARE_STEPS))
+
+
+UNKNOWN = Usage(1.5, 0.2)
+
+
+@cache
+def _table() -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.uint8]]:
+    with np.load(USAGE_FILE) as table:
+        return table["checksums"], table["zipfs"], table["lower_shares"]
+
+
+@lru_cache(maxsize=1 << 16)
+def usage(folded: str) -> Usage:
+    """Look up folded letters, written without spaces."""
+    checksums, zipfs, shares = _table()
+    checksum = crc32(folded.encode())
+    row = bisect_left(checksums.data, checksum)
+    if row == len(checksums) or checksums.data[row] != checksum:
+        return UNKNOWN
+    return Usage(zipfs.data[row] / ZIPF_STEPS, shares.data[row] / SHARE_STEPS)
+
+
+def lower_case_zipfs(encoded: Iterable[bytes]) -> NDArray[np.floating]:
+    """Return the Zipf frequency in lower case of many folded keys, given as UTF-8."""
+    checksums, zipfs, shares = _table()
+    wanted = np.fromiter(map(crc32, encoded), np.uint32)
+    rows = np.minimum(checksums.searchsorted(wanted), len(checksums) - 1)
+    known = zipfs[rows] / ZIPF_STEPS + np.log10(np.maximum(shares[rows], 1) / SHARE_STEPS)
+    return np.where(checksums[rows] == wanted, known, UNKNOWN.zipf)
+
+
+def rarity(words: Iterable[str]) -> float:
+    """Return how unlikely folded words are to occur by chance, as the powers of ten against each of them."""
+    return sum(9 - usage(word).zipf for word in words)
