@@ -3,6 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from namedrop import telemetry
+
+# Every interface and worker imports this package first, so this comes before any dependency loads.
+telemetry.disable_telemetry()
+
 if TYPE_CHECKING:
     from namedrop.catalog.catalog import Catalog
     from namedrop.catalog.entry import Entry
