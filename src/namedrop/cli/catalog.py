@@ -12,6 +12,7 @@ import click
 
 from namedrop.cli import options
 from namedrop.cli.tagging import EXIT_UNREADABLE
+from namedrop.cli.windows import PathExpandingGroup, expand_path
 from namedrop.run.cores import without_overheads
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _PACKED_ENDINGS = (".gz", ".bz2", ".xz", ".zst")
 _MOST_LISTED = 10
 
 
-class _Commands(click.Group):
+class _Commands(PathExpandingGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.commands, *_ELSEWHERE]
 
@@ -135,7 +136,7 @@ def add(
     from namedrop.tables.sources import DATA_ENDINGS
 
     names = [name for name in given if not (name.lower().endswith((*DATA_ENDINGS, SUFFIX)) or _is_folder(name))]
-    files += tuple(Path(name) for name in given if name not in names)
+    files += tuple(Path(file) for name in given if name not in names for file in expand_path(name))
     if not names and not files:
         raise click.UsageError("Give the catalog, and then the names or files to add.")
     if any(value not in (None, "", ()) for value in fields.values()) and (files or not names):

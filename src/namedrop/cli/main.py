@@ -1,5 +1,6 @@
 """The command group, and how faults reach the user."""
 
+import io
 import logging
 import os
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from namedrop.cli.windows import PathExpandingGroup, is_closed_pipe
 from namedrop.errors import NamedropError, remedy
 
 # As a shell reports a command that SIGINT or SIGPIPE ended.
@@ -28,7 +30,7 @@ _COMMANDS = {
 }
 
 
-class _Commands(click.Group):
+class _Commands(PathExpandingGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -44,13 +46,13 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(EXIT_INTERRUPTED)
-        except BrokenPipeError:
-            _drop_unwritten()
-            ctx.exit(EXIT_CLOSED_PIPE)
         except NamedropError as error:
             raise click.ClickException(_one_line(str(error))) from error
         except OSError as error:
+            closed = is_closed_pipe(error)  # asked first, since the next step replaces stdout
             _drop_unwritten()
+            if closed:
+                ctx.exit(EXIT_CLOSED_PIPE)
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(_one_line(f"{place}{error.strerror or error}: {remedy(error)}")) from error
         except MemoryError as error:
@@ -93,6 +95,9 @@ def main() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed, as under some schedulers
             setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it would have the system's code page, which has no emoji.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     log = logging.getLogger("namedrop")
     if not log.handlers:
         log.addHandler(_Warnings())
