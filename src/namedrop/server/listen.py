@@ -8,6 +8,7 @@ from starlette.types import ASGIApp
 
 from namedrop.errors import NamedropError
 from namedrop.server.access import check_exposure
+from namedrop.server.protocol import BoundedHttpProtocol
 
 _SHUTDOWN_SECONDS = 30
 
@@ -37,6 +38,7 @@ def new_server(app: ASGIApp) -> uvicorn.Server:
     """It logs no requests, since their addresses can hold users' names. On a signal it first answers those begun."""
     config = uvicorn.Config(
         app,
+        http=BoundedHttpProtocol,
         ws="none",
         log_level="warning",
         access_log=False,
