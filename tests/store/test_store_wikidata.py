@@ -32,6 +32,8 @@ wd:Q6 wdt:P31 wd:Q7889 ; wdt:P577 "2024-03-01T00:00:00Z"^^xsd:dateTime ; rdfs:la
 wd:Q7 wdt:P31 wd:Q7725634 ; wdt:P577 "2024-03-01T00:00:00Z"^^xsd:dateTime ; rdfs:label "Paper Rivers"@en .
 """
 TRACE = b"SPARQL-QUERY: queryStr=...\njava.util.concurrent.TimeoutException\n\tat java.util.concurrent.FutureTask.get"
+QLEVER_ERROR = b'{"exception": "%s", "resultsize": 0, "status": "ERROR"}'
+BEGUN = b'{"results": {"bindings": ['
 FILMS = {"Q1", "Q17", "Q4"}
 
 
@@ -119,11 +121,43 @@ def test_waits_as_long_as_it_is_told(service):
     assert fetched() == FILMS
 
 
-@pytest.mark.parametrize("late", [(500, {}, TRACE), (504, {}, b""), (200, {}, b'{"results": {"bindings": [' + TRACE)])
+@pytest.mark.parametrize(
+    "late",
+    [
+        (500, {}, TRACE),
+        (504, {}, b""),
+        (200, {}, BEGUN + TRACE),
+        (429, {}, QLEVER_ERROR % b"Operation timed out. Last operation: Sort on ?item"),
+        (500, {}, QLEVER_ERROR % b"Tried to allocate 6.6 GB, but only 3.3 GB were available"),
+        (200, {}, BEGUN + b"\n !!!!>># An error has occurred while exporting the query result."),
+    ],
+)
 def test_a_query_that_runs_out_of_time_is_split(service, late):
     service.script = [late, late]
     fetch(service)
     assert (fetched(), len(service.requests), service.waits) == (FILMS, 6, [])
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        (200, {}, BEGUN),
+        (200, {"Content-Length": "999"}, BEGUN),
+        (200, {"Transfer-Encoding": "chunked"}, b"%x\r\n%s\r\n" % (len(BEGUN), BEGUN)),
+        (200, {"Content-Encoding": "gzip"}, gzip.compress(BEGUN)[:-8]),
+    ],
+    ids=["closed", "length", "chunked", "gzip"],
+)
+def test_a_query_whose_answer_breaks_off_twice_is_split(service, cut):
+    service.script = [cut, cut]
+    fetch(service)
+    assert (fetched(), len(service.requests), service.waits) == (FILMS, 5, [2])
+
+
+def test_a_time_out_that_asks_for_a_pause_gets_it(service):
+    service.script = [(429, {"Retry-After": "7"}, QLEVER_ERROR % b"Query timed out")]
+    fetch(service)
+    assert (fetched(), len(service.requests), service.waits) == (FILMS, 4, [7])
 
 
 @pytest.mark.parametrize(
