@@ -1,4 +1,6 @@
+import re
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -61,3 +63,18 @@ def test_jupyter_shows_highlights_and_no_markup_of_the_post(recognizer):
     shown = recognizer.find("😀 <script>x</script> saw Dune & left")._repr_html_()
     assert "😀 &lt;script&gt;x&lt;/script&gt; saw <mark" in shown
     assert "film: Dune</bdi></mark> &amp; left" in shown
+
+
+def test_the_docs_join_posts_with_a_score_and_a_repeated_index(recognizer, monkeypatch):
+    posts = pandas.DataFrame({"text": ["saw Dune", "saw Heat"], "author": ["al", "bo"], "score": [7, 9], "date": None})
+    posts.index = [0, 0]
+    monkeypatch.setattr(pandas, "read_csv", lambda _: posts)
+    docs = (Path(__file__).parents[2] / "docs" / "pipelines.md").read_text("utf-8")
+    exec(re.search(r"(?s)import pandas.*?(?=```)", docs)[0], names := {"recognizer": recognizer})
+    rows = names["joined"][["entry_name", "author", "score_post"]].to_numpy().tolist()
+    assert rows == [["Dune", "al", 7], ["Heat", "bo", 9]]
+
+
+def test_a_repeated_index_is_named(recognizer, caplog):
+    assert len(mentions(pandas.Series(["saw Dune", "saw Heat"], index=[0, 0]), recognizer, catalog_only=True)) == 2
+    assert "index repeats" in caplog.text

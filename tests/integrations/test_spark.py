@@ -1,5 +1,7 @@
+import csv
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from namedrop import Catalog, NamedropError, Recognizer
+from namedrop import Catalog, Entry, NamedropError, Recognizer
 from namedrop.cli.main import main
 from namedrop.integrations.spark import with_entities
 
@@ -32,8 +34,16 @@ def spark(tmp_path_factory):
             yield session
 
 
-@pytest.mark.parametrize("command", ["tag", "find"])
-def test_results_equal_the_commands(spark, tmp_path, command):
+@pytest.fixture
+def before_4_1(monkeypatch):
+    """Spark 3.5 and 4.0 have no Arrow functions."""
+    monkeypatch.delattr("pyspark.sql.functions.arrow_udf", raising=False)
+
+
+@pytest.mark.parametrize(("command", "is_older"), [("tag", False), ("find", False), ("tag", True)])
+def test_results_equal_the_commands(spark, tmp_path, request, command, is_older):
+    if is_older:
+        request.getfixturevalue("before_4_1")
     posts, films = tmp_path / "posts.csv", tmp_path / "films.csv"
     posts.write_text((EXAMPLES / "posts.csv").read_text("utf-8") + "11,25/12/1984,al,😀 رأيت Dune\n", "utf-8")
     films.write_text((EXAMPLES / "films.csv").read_text("utf-8").replace("aliases", "note"), "utf-8")
@@ -87,3 +97,27 @@ def test_odd_texts_and_wrong_columns(spark):
     ):
         with pytest.raises(NamedropError, match=message):
             with_entities(frame, recognizer, **options)
+
+
+@pytest.mark.parametrize("date", ["timestamp'1984-12-25 10:00:00'", "date'1984-12-25'", "'1984-12-25'", "472816800"])
+def test_dates_of_each_type_and_nulls_before_spark_4_1(spark, before_4_1, date):
+    frame = spark.sql(f"SELECT * FROM VALUES ('saw Dune', {date}), ('saw Dune', null), (null, null) AS t(text, date)")
+    dunes = [Entry("Dune", type="film", year=year) for year in (1984, 2021)]
+    tagged = with_entities(frame.coalesce(1), Recognizer(dunes, threshold=0), catalog_only=True)
+    assert [row[0] for row in tagged.select("entities.entry.year").collect()] == [[1984], [2021], None]
+
+
+def test_the_docs_read_line_breaks_and_quotes(spark, tmp_path):
+    texts = ['she said "wow", then\nwatched Heat', "C:\\films\\", "plain"]
+    with (tmp_path / "posts.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["text", "id"], *([text, number] for number, text in enumerate(texts))])
+    docs = (EXAMPLES.parent / "docs" / "pipelines.md").read_text("utf-8")
+    reading = re.search(r"spark\.read\.csv.*", docs)[0].replace('"posts.csv"', "path")
+    posts = eval(reading, {"spark": spark, "path": str(tmp_path / "posts.csv")})
+    assert [row.text for row in posts.collect()] == texts
+
+
+def test_an_older_spark_is_named(monkeypatch):
+    monkeypatch.setattr(pytest.importorskip("pyspark"), "__version__", "3.4.4")
+    with pytest.raises(NamedropError, match=r"Spark 3\.4\.4: use Spark 3\.5"):
+        with_entities(None, Recognizer())

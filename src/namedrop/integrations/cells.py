@@ -20,6 +20,12 @@ def recognize(recognizer: Recognizer, rows: Iterable[tuple[Any, Any]], *, catalo
     return recognizer.find_many(posts) if catalog_only else recognizer.tag_many(posts)
 
 
+def pandas_cells(column: Any) -> list[Any]:
+    """List the values of a pandas Series, with None for each sort of missing value."""
+    cells: list[Any] = column.astype(object).where(column.notna(), None).to_list()
+    return cells
+
+
 def _text(cell: Any) -> str:
     if isinstance(cell, list | tuple | set | dict | np.ndarray):
         raise NamedropError(f"the column holds a {type(cell).__name__}: pass a column of text")

@@ -1,15 +1,18 @@
 """A pandas or Polars column in, a table of mentions out."""
 
+import logging
 import sys
 from typing import Any
 
 from namedrop.errors import NamedropError
-from namedrop.integrations.cells import recognize
+from namedrop.integrations.cells import pandas_cells, recognize
 from namedrop.output.table import COLUMNS, mention_table
 from namedrop.recognizer import Recognizer
 
 _FIRST = list(COLUMNS).index("mention")
 _PANDAS_TYPES = {str: "string", int: "Int64", float: "float64"}
+
+_log = logging.getLogger(__name__)
 
 
 def mentions(column: Any, recognizer: Recognizer, *, dates: Any = None, catalog_only: bool = False) -> Any:
@@ -32,6 +35,8 @@ def mentions(column: Any, recognizer: Recognizer, *, dates: Any = None, catalog_
     positions = [int(str(row[0])) - 1 for row in rows]
     cells = {name: [row[at] for row in rows] for at, name in enumerate(table.columns) if at >= _FIRST}
     if pandas := _library_of(column, "pandas"):
+        if not column.index.is_unique:
+            _log.warning("The posts' index repeats, so a join on it mixes up posts: call reset_index(drop=True) first")
         types = {name: _PANDAS_TYPES[COLUMNS[name]] for name in cells if name in COLUMNS}
         return pandas.DataFrame(cells, index=column.index.take(positions)).astype(types)
     polars = sys.modules["polars"]
@@ -47,8 +52,8 @@ def _library_of(column: Any, name: str) -> Any:
 
 def _cells(column: Any, argument: str) -> list[Any]:
     if _library_of(column, "pandas"):
-        column = column.astype(object).where(column.notna(), None)
-    elif not _library_of(column, "polars"):
+        return pandas_cells(column)
+    if not _library_of(column, "polars"):
         raise NamedropError(
             f'{argument} is a {type(column).__name__}: pass a pandas or Polars Series, as in df["text"]'
         )

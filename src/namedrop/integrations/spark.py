@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from namedrop.errors import NamedropError
 from namedrop.extras import needs_extra
-from namedrop.integrations.cells import recognize
+from namedrop.integrations.cells import pandas_cells, recognize
 from namedrop.output.records import to_json
 from namedrop.posts.columns import date_column_of
 from namedrop.posts.post import MAX_POST_LENGTH
@@ -17,6 +17,8 @@ from namedrop.recognizer import Recognizer
 from namedrop.result import Result
 from namedrop.run.cores import without_overheads
 from namedrop.tables.columns import cell_text, listed, named_column
+
+_OLDEST_SPARK = (3, 5)
 
 _ENTRY = [("id", pa.string()), ("name", pa.string()), ("year", pa.int32()), ("meta", pa.string())]
 _ENTITY = [
@@ -48,9 +50,11 @@ def with_entities(
         catalog_only: Give what `find` gives, and not what `tag` gives.
     """
     with needs_extra("spark"):
+        import pyspark
         from pyspark.sql import functions
-        from pyspark.sql.pandas.types import from_arrow_type
 
+    if tuple(map(int, pyspark.__version__.split(".")[:2])) < _OLDEST_SPARK:
+        raise NamedropError(f"this is Spark {pyspark.__version__}: use Spark 3.5 or later")
     if output_column.casefold() in map(str.casefold, frame.columns):
         raise NamedropError(f"the DataFrame has a column {output_column!r} already: pass another output_column")
     text = _column(frame, text_column, "text_column")
@@ -58,16 +62,35 @@ def with_entities(
         raise NamedropError(f"the column {text_column!r} holds {kind}: pass a text_column of strings")
     date_column = date_column or date_column_of(frame.columns)
     date = _column(frame, date_column, "date_column") if date_column else functions.lit(None).cast("string")
+    # Otherwise Spark copies the call into a later filter on the column, and runs the model twice.
+    function = _entities_udf(recognizer, catalog_only).asNondeterministic()
+    return frame.withColumn(output_column, function(text.cast("binary"), date))
+
+
+def _entities_udf(recognizer: Recognizer, catalog_only: bool) -> Any:
+    """Make a function from texts and dates to entities: on Arrow arrays from Spark 4.1, and on pandas before it."""
+    from pyspark.sql import functions
+    from pyspark.sql.pandas.types import from_arrow_type
+
     # As bytes, it costs a task next to nothing to receive. Spark broadcasts it if it is large.
     shipped = pickle.dumps(recognizer, pickle.HIGHEST_PROTOCOL)
     key = blake2b(shipped).digest()
 
-    def namedrop(texts: pa.Array, dates: pa.Array) -> pa.Array:
-        return _entities(key, shipped, texts, dates, catalog_only)
+    if arrow_udf := getattr(functions, "arrow_udf", None):
 
-    function = functions.arrow_udf(namedrop, from_arrow_type(_ENTITIES))  # type: ignore[attr-defined,unused-ignore]
-    # Otherwise Spark copies the call into a later filter on the column, and runs the model twice.
-    return frame.withColumn(output_column, function.asNondeterministic()(text.cast("binary"), date))
+        def namedrop(texts: pa.Array, dates: pa.Array) -> pa.Array:
+            return pa.array(_entities(key, shipped, texts.to_pylist(), dates.to_pylist(), catalog_only), _ENTITIES)
+
+        return arrow_udf(namedrop, from_arrow_type(_ENTITIES))
+
+    with needs_extra("spark"):
+        import pandas as pd
+
+    def namedrop_pandas(texts: pd.Series, dates: pd.Series) -> pd.Series:
+        cells = _entities(key, shipped, pandas_cells(texts), pandas_cells(dates), catalog_only)
+        return pd.Series(cells, dtype=object)
+
+    return functions.pandas_udf(namedrop_pandas, from_arrow_type(_ENTITIES))  # type: ignore[call-overload,unused-ignore]
 
 
 def _column(frame: Any, name: str, argument: str) -> Any:
@@ -79,17 +102,16 @@ def _column(frame: Any, name: str, argument: str) -> Any:
     raise NamedropError(f"the DataFrame has no column {name!r}: pass {argument} (it has {listed(frame.columns)})")
 
 
-def _entities(key: bytes, shipped: bytes, texts: Any, dates: Any, catalog_only: bool) -> Any:
+def _entities(key: bytes, shipped: bytes, texts: list[Any], dates: list[Any], catalog_only: bool) -> list[Any]:
     with without_overheads():
         if key not in _loaded:
             _loaded.clear()
             _loaded[key] = pickle.loads(shipped)
         # The text comes as bytes, because Spark lets a string hold invalid UTF-8.
-        decoded = (None if text is None else cell_text(text) for text in texts.to_pylist())
+        decoded = (None if text is None else cell_text(text) for text in texts)
         usable = [None if text is None or len(text) > MAX_POST_LENGTH else text for text in decoded]
-        results = recognize(_loaded[key], zip(usable, dates.to_pylist(), strict=True), catalog_only=catalog_only)
-        cells = [None if text is None else list(_records(result)) for text, result in zip(usable, results, strict=True)]
-        return pa.array(cells, _ENTITIES)
+        results = recognize(_loaded[key], zip(usable, dates, strict=True), catalog_only=catalog_only)
+        return [None if text is None else list(_records(result)) for text, result in zip(usable, results, strict=True)]
 
 
 def _records(result: Result) -> Iterator[dict[str, Any]]:
