@@ -1,6 +1,7 @@
 """`namedrop watch` against a loopback server that replays from a cursor, as Jetstream does, and drops connections."""
 
 import json
+import shutil
 import signal
 import socket
 import sqlite3
@@ -23,13 +24,14 @@ from websockets.sync.server import serve
 from namedrop import Catalog
 from namedrop.catalog.store import editing
 from namedrop.cli.main import main
-from namedrop.stream import jetstream
+from namedrop.stream import hosts, jetstream
 from namedrop.stream.ledger import Ledger, open_ledger
 from namedrop.stream.live_catalog import LiveCatalog
 from namedrop.stream.outputs import file_output
 
 START = 1_700_000_000
 POSTS = "app.bsky.feed.post"
+VERSION_2 = "/xrpc/network.bsky.jetstream.subscribeEvents"
 
 
 def commit(second, key, did="did:plc:a", **fields):
@@ -50,11 +52,16 @@ def account(second, status, did="did:plc:a"):
     return {"did": did, "time_us": (START + second) * 10**6, "kind": "account", "account": state}
 
 
+def seq_of(event):
+    return 1000 + event["time_us"] // 10**6 - START
+
+
 def in_version_2(event):
     time = datetime.fromtimestamp(event["time_us"] // 10**6, UTC).isoformat()
     body = event.get("commit") or {"account": event["account"]}
     kind = f"network.bsky.jetstream.subscribeEvents#{event['kind']}"
-    return {"$type": "message", "payload": {"$type": kind, "seq": 1, "did": event["did"], "time": time, **body}}
+    payload = {"$type": kind, "seq": seq_of(event), "did": event["did"], "time": time, **body}
+    return {"$type": "message", "payload": payload}
 
 
 class Jetstream:
@@ -62,16 +69,28 @@ class Jetstream:
         self.events, self.queries, self.refusals = [], [], []
         self.drops = []
         """For each coming connection, the number of events after which it is cut."""
+        self.live_from = 0
+        """With no cursor, the number of events that are in the past."""
+        self.overshoot = 0
+        """The seconds that it replays before a time that it is asked for."""
+        self.numbers_version_1 = False
 
     def refuse(self, connection, request):
         return connection.respond(self.refusals.pop(0), "no") if self.refusals else None
+
+    def replays(self, event, cursor):
+        if isinstance(event, str):
+            return True
+        return seq_of(event) >= cursor if cursor < 10**15 else event["time_us"] >= cursor - self.overshoot * 10**6
 
     def handle(self, connection):
         address = urlsplit(connection.request.path)
         self.queries.append(query := parse_qs(address.query))
         cursor, is_new = int(query.get("cursor", [0])[0]), "/xrpc/" in address.path
         cut = self.drops.pop(0) if self.drops else None
-        events = [event for event in self.events if isinstance(event, str) or event["time_us"] >= cursor]
+        events = [event for event in self.events[0 if cursor else self.live_from :] if self.replays(event, cursor)]
+        if self.numbers_version_1:
+            events = [event | {"cursor": seq_of(event)} for event in events]
         with suppress(ConnectionClosed):
             if is_new:
                 connection.send(json.dumps({"$type": "message", "payload": {"$type": "x#info", "name": "Note"}}))
@@ -84,25 +103,37 @@ class Jetstream:
             connection.recv()
 
 
+@contextmanager
+def serving():
+    service = Jetstream()
+    with serve(service.handle, "127.0.0.1", 0, process_request=service.refuse) as server:
+        service.url = f"ws://127.0.0.1:{server.socket.getsockname()[1]}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield service
+
+
+@pytest.fixture
+def other():
+    with serving() as service:
+        yield service
+
+
 @pytest.fixture
 def service(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(jetstream, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(hosts, "FIRST_PAUSE", 0.01)
     Catalog(["Interstellar"], type="film").save("films.ndc")
-    service = Jetstream()
     follow = jetstream.follow
 
-    def until_the_last_event(url, cursor, stop):
-        for batch in follow(url, cursor, stop):
+    def until_the_last_event(urls, position, stop):
+        for batch in follow(urls, position, stop):
             yield batch
             if any(getattr(event, "time", None) == service.events[-1]["time_us"] for event in batch):
                 stop.set()
 
     monkeypatch.setattr(jetstream, "follow", until_the_last_event)
-    with serve(service.handle, "127.0.0.1", 0, process_request=service.refuse) as server:
-        service.url = f"ws://127.0.0.1:{server.socket.getsockname()[1]}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with serving() as service:
         yield service
 
 
@@ -122,17 +153,17 @@ def written(text=None):
 
 
 @pytest.mark.parametrize(
-    ("path", "filter_name"),
-    [("/subscribe", "wantedCollections"), ("/xrpc/network.bsky.jetstream.subscribeEvents", "collections")],
+    ("path", "filter_name", "cursor"),
+    [("/subscribe", "wantedCollections", (START + 8 - 5) * 10**6), (VERSION_2, "collections", 1008)],
 )
-def test_dropped_connections_lose_and_repeat_nothing(service, path, filter_name):
+def test_dropped_connections_lose_and_repeat_nothing(service, path, filter_name, cursor):
     service.events = [post(second, "nice weather") if second % 2 else post(second) for second in range(30)]
     service.events += [deletion(30, of=2), deletion(31, of=3), post(32)]
     service.drops, service.refusals = [9, 0, 3, 12, 22], [503]
     watch(service, path=path)
     assert written() == [*(f"post {second}" for second in range(0, 30, 2)), "delete 2", "post 32"]
     assert service.queries[0] == {filter_name: [POSTS]}
-    assert service.queries[1]["cursor"] == [str((START + 8 - 5) * 10**6)]
+    assert service.queries[1]["cursor"] == [str(cursor)]
     record = json.loads(Path("out.jsonl").read_text().splitlines()[0])
     assert (record["id"], record["created_at"]) == (f"at://did:plc:a/{POSTS}/0", "2023-11-14T22:13:20Z")
     assert record["entities"][0]["entry"]["name"] == "Interstellar"
@@ -184,7 +215,7 @@ def test_a_catalog_change_counts_from_the_next_post(service, monkeypatch):
 
     def edit_after_the_first_post(ledger):
         commit_ledger(ledger)
-        if ledger.cursor == START * 10**6 and len(service.queries) == 1:
+        if ledger.position and ledger.position.time == START * 10**6 and len(service.queries) == 1:
             with editing("films.ndc") as catalog:
                 catalog.remove(*catalog)
                 catalog.add("Barbarella", type="film")
@@ -320,7 +351,7 @@ def test_a_refusal_after_the_first_event_keeps_the_place(service, monkeypatch):
 
     def refuse_after_the_first_post(ledger):
         commit_ledger(ledger)
-        if ledger.cursor == START * 10**6 and len(service.queries) == 1:
+        if ledger.position and ledger.position.time == START * 10**6 and len(service.queries) == 1:
             service.refusals = [404]
 
     with monkeypatch.context() as patch:
@@ -328,3 +359,115 @@ def test_a_refusal_after_the_first_event_keeps_the_place(service, monkeypatch):
         watch(service, status=1)
     assert "from the saved place" in watch(service).stderr
     assert written() == ["post 0", "post 1"]
+
+
+def cursors(service):
+    return [int(query["cursor"][0]) if "cursor" in query else None for query in service.queries]
+
+
+@pytest.mark.parametrize("path", ["/subscribe", VERSION_2])
+def test_a_restart_resumes_by_seq(service, path):
+    service.events, service.numbers_version_1 = [post(0), post(20)], True
+    watch(service, path=path)
+    service.events.append(post(21))
+    watch(service, path=path)
+    assert (written(), cursors(service)) == (["post 0", "post 20", "post 21"], [None, 1020])
+
+
+@pytest.mark.parametrize("refusals", [[400], []], ids=["refused", "moved on"])
+def test_a_seq_that_is_too_old_gives_way_to_the_time_and_a_gap(service, refusals):
+    service.events = [post(0)]
+    watch(service, path=VERSION_2)
+    service.events, service.refusals = [post(200_000)], refusals
+    watch(service, path=VERSION_2)
+    assert (written(), cursors(service)[-1]) == (["post 0", "gap", "post 200000"], (START - 5) * 10**6)
+
+
+def test_another_host_takes_over_by_time(service, other):
+    service.events = other.events = [post(second) for second in (0, 10, 20, 30)]
+    service.drops = [2] + [0] * 9
+    watch(service, "--url", other.url + VERSION_2, path=VERSION_2)
+    assert written() == ["post 0", "post 10", "post 20", "post 30"]
+    assert (cursors(service), cursors(other)) == ([None, 1010], [(START + 5) * 10**6])
+    watch(service, "--url", other.url + VERSION_2, path=VERSION_2)
+    assert (len(service.queries), cursors(other)[-1]) == (2, 1030)
+
+
+@pytest.mark.parametrize("status", [404, 503])
+def test_a_host_that_refuses_is_passed_by(service, other, status):
+    service.events = other.events = [post(0)]
+    service.refusals = [status]
+    watch(service, "--url", other.url)
+    assert (written(), service.queries) == (["post 0"], [])
+
+
+def test_a_silent_host_is_passed_by(service, other, monkeypatch):
+    connect = jetstream.connect
+
+    def impatient_with_the_first(address, **options):
+        monkeypatch.setattr(jetstream, "FIRST_SILENCE", 60 if address.startswith(other.url + "/") else 0)
+        return connect(address, **options)
+
+    monkeypatch.setattr(jetstream, "connect", impatient_with_the_first)
+    service.events = other.events = [post(0)]
+    service.live_from = 1
+    assert "sends nothing" in watch(service, "--url", other.url + "/subscribe").stderr
+    assert written() == ["post 0"]
+
+
+def test_it_fails_when_every_host_is_silent(service, other, monkeypatch):
+    monkeypatch.setattr(jetstream, "FIRST_SILENCE", 0)
+    assert watch(service, "--url", other.url, status=1).stderr.count("connects but sends no new events") == 2
+    assert not Path("out.jsonl").exists()
+
+
+def test_a_watch_that_ends_with_no_event_fails(service):
+    assert "no posts were arriving" in watch(service, "--duration", "0.2", status=1).stderr
+
+
+def test_chosen_accounts_may_be_quiet(service, monkeypatch):
+    stop, receive, waits = threading.Event(), jetstream._receive, []
+
+    def wait_three_times(socket):
+        waits.append(socket)
+        if len(waits) == 3:
+            stop.set()
+        return receive(socket)
+
+    monkeypatch.setattr(jetstream, "FIRST_SILENCE", 0)
+    monkeypatch.setattr(jetstream, "_receive", wait_three_times)
+    assert list(jetstream.follow([service.url + "/subscribe?wantedDids=did:plc:a"], None, stop)) == []
+    assert len(set(waits)) == 1
+
+
+def test_nothing_from_before_the_watch_began_is_written(service):
+    service.events = [post(-3000), post(-2), post(0), post(1), post(2)]
+    service.live_from, service.overshoot, service.drops = 2, 3600, [1]
+    watch(service)
+    service.events.append(post(3))
+    watch(service)
+    assert written() == ["post 0", "post 1", "post 2", "post 3"]
+
+
+def test_a_resynced_post_is_as_old_as_it_says(service):
+    def claiming(second, made):
+        event = post(second)
+        event["commit"]["record"]["createdAt"] = datetime.fromtimestamp(START + made, UTC).isoformat()
+        return event
+
+    day = 86_400
+    service.events = [post(0), claiming(1, -400 * day), claiming(2, -3600), claiming(3 * day, day), post(4 * day)]
+    watch(service, path=VERSION_2)
+    assert written() == ["post 0", "post 2", f"post {3 * day}", f"post {4 * day}"]
+    dates = [json.loads(line)["created_at"] for line in Path("out.jsonl").read_text().splitlines()]
+    assert dates[1:3] == ["2023-11-14T22:13:22Z", "2023-11-15T22:13:20Z"]
+
+
+def test_a_state_of_version_1_carries_on(service):
+    """Release 0.1.0 wrote the file, after the posts 0 and 20."""
+    shutil.copy(Path(__file__).with_name("version-1.watch-state"), "films.ndc.watch-state")
+    service.events, service.overshoot = [post(-100), post(0), post(20), deletion(21, of=0), post(22)], 3600
+    assert written(watch(service, output="-", path=VERSION_2).stdout) == ["delete 0", "post 22"]
+    service.events.append(post(23))
+    assert written(watch(service, output="-", path=VERSION_2).stdout) == ["post 23"]
+    assert cursors(service) == [(START + 15) * 10**6, 1022]

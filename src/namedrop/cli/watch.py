@@ -13,7 +13,12 @@ import click
 from namedrop.cli import options
 from namedrop.cli.tagging import EPILOG, EXIT_UNREADABLE
 
-JETSTREAM = "wss://jetstream2.us-east.bsky.network/subscribe"
+PUBLIC_JETSTREAMS = tuple(
+    f"wss://{name}.{region}.bsky.network/subscribe"
+    for name in ("jetstream", "jetstream2", "jetstream1")
+    for region in ("us-east", "us-west")
+)
+"""The current hosts, and then the legacy ones. At `/subscribe` none of them sends a resynced account's old posts."""
 
 _FILE = click.Path(path_type=Path, dir_okay=False, readable=False, allow_dash=True)
 
@@ -31,7 +36,13 @@ _FILE = click.Path(path_type=Path, dir_okay=False, readable=False, allow_dash=Tr
     metavar="FILE",
     help="Where to remember the place in the stream.  [default: named for the output, or else the catalog]",
 )
-@click.option("--url", default=JETSTREAM, show_default=True, metavar="URL", help="A Jetstream, version 1 or 2.")
+@click.option(
+    "--url",
+    "urls",
+    multiple=True,
+    metavar="URL",
+    help="A Jetstream, version 1 or 2. Repeat it for others to fail over to.  [default: Bluesky's public hosts]",
+)
 @click.option("--duration", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="Stop after so long.")
 def command(
     catalogs: tuple[Path, ...],
@@ -41,7 +52,7 @@ def command(
     threshold: float | None,
     model: str,
     state: Path | None,
-    url: str,
+    urls: tuple[str, ...],
     duration: float | None,
 ) -> None:
     """Follow Bluesky and write catalog mentions as they happen.
@@ -87,14 +98,15 @@ def command(
         unreadable = stack.enter_context(closing(UnreadableFile(None)))
 
         def set_aside(event: Malformed) -> None:
-            unreadable.save(BadRecord(url, 0, *event))
+            unreadable.save(BadRecord(event.host, 0, event.reason, event.raw))
             if unreadable.count == 1:
                 click.echo(f"Saving unreadable events in {unreadable.path}", err=True)
 
         stop = stack.enter_context(_stop_request(duration))
-        click.echo(f"Watching {'from now' if ledger.cursor is None else 'from the saved place'} ({state})", err=True)
+        click.echo(f"Watching {'from now' if ledger.position is None else 'from the saved place'} ({state})", err=True)
         watch = Watch(recognizer, catalog, ledger, langs)
-        watch.run(stack.enter_context(closing(follow(url, ledger.cursor, stop))), write, set_aside)
+        batches = stack.enter_context(closing(follow(urls or PUBLIC_JETSTREAMS, ledger.position, stop)))
+        watch.run(batches, write, set_aside)
     summary = "Posts read: {0[read]:,}. With mentions: {0[post]:,}. Deletions: {0[delete]:,}. Gaps: {0[gap]:,}."
     click.echo(summary.format(watch.counts) + f" Unreadable: {unreadable.count:,}.", err=True)
     if unreadable.count:

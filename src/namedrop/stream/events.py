@@ -7,6 +7,7 @@ import orjson
 
 from namedrop.posts.platforms.bluesky import reader_for
 from namedrop.posts.post import MAX_POST_LENGTH, Post
+from namedrop.tables.dates import time_or_none
 from namedrop.tables.json_values import parse_leniently
 from namedrop.tables.record import Unreadable
 
@@ -14,13 +15,37 @@ POSTS = "app.bsky.feed.post"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+_SEQ_LIMIT = 10**15  # a host takes a larger cursor for a time
+
+_CLOCK_ERROR = timedelta(hours=15)
+"""A client that writes its local time as UTC is out by less than this."""
+
+
+class Position(NamedTuple):
+    """A place in the stream."""
+
+    time: int
+    seq: int | None = None
+    host: str | None = None
+    """The host in whose count `seq` is."""
+
+    def is_after(self, other: "Position | None") -> bool:
+        """Compare by time, and events of one instant by sequence number."""
+        return other is None or (self.time, self.seq or 0) > (other.time, other.seq or 0)
 
 
 class Event(NamedTuple):
-    time: int
+    position: Position
     post: Post | None = None
     deleted: str | None = None
     """The URI of a deleted post, or of a deleted account with a closing slash."""
+    written: int | None = None
+    """For an old post that a host has sent again, the time at which it was written."""
+
+    @property
+    def time(self) -> int:
+        """When the host saw it."""
+        return self.position.time
 
 
 class Gap(NamedTuple):
@@ -31,12 +56,13 @@ class Gap(NamedTuple):
 
 
 class Malformed(NamedTuple):
+    host: str
     reason: str
     raw: str
 
 
-def parse_event(message: bytes) -> Event | Malformed | None:
-    """None for a notice about the connection itself, which has no place in time."""
+def parse_event(message: bytes, host: str) -> Event | Malformed | None:
+    """Parse one message. A notice about the connection itself has no place in time, and gives None."""
     try:
         event = _decoded(message)
         envelope = event.get("payload") or event
@@ -46,10 +72,15 @@ def parse_event(message: bytes) -> Event | Malformed | None:
         post = read(event) if read else None
         if post and not (isinstance(post.text, str) and len(post.text) <= MAX_POST_LENGTH):
             raise ValueError(f"its text is not text of up to {MAX_POST_LENGTH:,} characters")
-        return Event(_time(envelope), post, _deleted(envelope))
+        time = _time(envelope)
+        # Only version 2 sends old records again.
+        written = _own_time_if_old(envelope, time) if post and "seq" in envelope else None
+        if post and written is not None:
+            post = post._replace(created_at=as_datetime(written))
+        return Event(Position(time, _seq(envelope), host), post, _deleted(envelope), written)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-        return Malformed(reason, message.decode(errors="replace"))
+        return Malformed(host, reason, message.decode(errors="replace"))
 
 
 def _decoded(message: bytes) -> Any:
@@ -71,6 +102,20 @@ def _time(envelope: dict[str, Any]) -> int:
     else:  # a cursor counts in the time of witnessing, which `time` need not be
         moment = datetime.fromisoformat(envelope.get("witnessedAt") or envelope["time"])
     return (moment - _EPOCH) // _MICROSECOND
+
+
+def _seq(envelope: dict[str, Any]) -> int | None:
+    """Newer hosts give the sequence number in version 1's messages too, as `cursor`."""
+    seq = envelope.get("seq", envelope.get("cursor"))
+    return seq if type(seq) is int and 0 < seq < _SEQ_LIMIT else None
+
+
+def _own_time_if_old(envelope: dict[str, Any], time: int) -> int | None:
+    """When an account is resynced, its old posts come as new ones, and only their own dates tell."""
+    claimed = time_or_none((envelope.get("commit") or envelope)["record"].get("createdAt"))
+    if claimed is None or as_datetime(time) - claimed <= _CLOCK_ERROR:
+        return None
+    return (claimed - _EPOCH) // _MICROSECOND
 
 
 def _deleted(envelope: dict[str, Any]) -> str | None:

@@ -7,17 +7,26 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from namedrop.errors import NamedropError
+from namedrop.stream.events import Position
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _APPLICATION_ID = int.from_bytes(b"ndws")
-_SCHEMA = f"""
+_VERSION_1 = f"""
 BEGIN;
 PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA user_version = 1;
 CREATE TABLE progress (cursor INTEGER, output_size INTEGER NOT NULL);
 INSERT INTO progress VALUES (NULL, 0);
 CREATE TABLE posts (uri TEXT PRIMARY KEY, deleted INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+COMMIT;
+"""
+_TO_VERSION_2 = """
+BEGIN;
+PRAGMA user_version = 2;
+ALTER TABLE progress ADD COLUMN seq INTEGER;
+ALTER TABLE progress ADD COLUMN host TEXT;
+ALTER TABLE progress ADD COLUMN began INTEGER;
 COMMIT;
 """
 
@@ -27,9 +36,19 @@ class Ledger:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self.cursor: int | None
-        self.output_size: int
-        self.cursor, self.output_size = database.execute("SELECT cursor, output_size FROM progress").fetchone()
+        progress = database.execute("SELECT cursor, seq, host, began, output_size FROM progress")
+        cursor, seq, host, began, output_size = progress.fetchone()
+        self.position = None if cursor is None else Position(cursor, seq, host)
+        self.began: int | None = began
+        """The time of the watch's first event. Version 1 did not keep it."""
+        self.output_size: int = output_size
+
+    def advance(self, position: Position) -> None:
+        """Move on to an event's position, unless it is a replay."""
+        if self.position is None:
+            self.began = position.time
+        if position.is_after(self.position):
+            self.position = position
 
     def note_post(self, uri: str) -> bool:
         """Whether the post is new. A deleted one stays known, so that a replay cannot bring it back."""
@@ -44,7 +63,10 @@ class Ledger:
         return [gone for (gone,) in rows]
 
     def commit(self) -> None:
-        self._database.execute("UPDATE progress SET cursor = ?, output_size = ?", [self.cursor, self.output_size])
+        self._database.execute(
+            "UPDATE progress SET cursor = ?, seq = ?, host = ?, began = ?, output_size = ?",
+            [*(self.position or (None, None, None)), self.began, self.output_size],
+        )
         self._database.commit()
 
 
@@ -59,7 +81,7 @@ def open_ledger(path: Path) -> Iterator[Ledger]:
         with _opened(path) as ledger:
             yield ledger
     except Exception:
-        if is_new and ledger and ledger.cursor is None:
+        if is_new and ledger and ledger.position is None:
             with suppress(OSError):
                 path.unlink()
         raise
@@ -75,11 +97,13 @@ def _opened(path: Path) -> Iterator[Ledger]:
                 "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
             ).fetchone()
             if not tables:
-                database.executescript(_SCHEMA)
+                database.executescript(_VERSION_1)
             elif application != _APPLICATION_ID:
                 raise not_ours
             elif version > FORMAT_VERSION:
                 raise NamedropError(f"{path} comes from a later release: upgrade namedrop")
+            if not tables or version == 1:
+                database.executescript(_TO_VERSION_2)
             database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             yield Ledger(database)
     except sqlite3.OperationalError as error:

@@ -39,11 +39,17 @@ class Watch:
                 _log.warning("Gap: the service could not replay from %s to %s, so posts may be missing", start, end)
                 yield {"event": "gap", "from": start, "to": end}
             else:
-                ledger.cursor = max(ledger.cursor or 0, event.time)
-                if event.post and event.post.id in mentions and ledger.note_post(str(event.post.id)):
-                    yield mentions[event.post.id]
+                ledger.advance(event.position)
+                post = event.post
+                if post and post.id in mentions and not self._is_earlier(event) and ledger.note_post(str(post.id)):
+                    yield mentions[post.id]
                 for uri in ledger.note_deletion(event.deleted) if event.deleted else ():
                     yield {"event": "delete", "id": uri, "time": _in_utc(event.time)}
+
+    def _is_earlier(self, event: Event) -> bool:
+        """Tell whether a post is from before the watch began, as one in a replay or a resync can be."""
+        began = self._ledger.began
+        return began is not None and (event.time if event.written is None else event.written) < began
 
     def _mentions(self, batch: Batch) -> dict[str | None, Result]:
         posts = [event.post for event in batch if isinstance(event, Event) and event.post]
