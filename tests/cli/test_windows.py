@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -72,8 +73,7 @@ def test_only_a_closed_pipe_ends_it_quietly(tmp_path, monkeypatch, capsys, is_pi
     monkeypatch.setattr(windows, "_is_windows", lambda: True)
     monkeypatch.setattr(main.get_command(None, "tag"), "callback", fail)
     reader, writer = os.pipe()
-    with open(reader), open(writer, "w") as pipe, (tmp_path / "out").open("w") as file:  # noqa: PTH123
-        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ending:
-            patch.setattr(sys, "stdout", pipe if is_pipe else file)
+    with os.fdopen(reader), os.fdopen(writer, "w") as pipe, (tmp_path / "out").open("w") as file:
+        with redirect_stdout(pipe if is_pipe else file), pytest.raises(SystemExit) as ending:
             main(["tag"])
-    assert (ending.value.code, "Invalid argument" in capsys.readouterr().err) == (status, status == 1)
+        assert (ending.value.code, "Invalid argument" in capsys.readouterr().err) == (status, status == 1)

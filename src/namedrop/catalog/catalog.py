@@ -3,8 +3,8 @@
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from namedrop.catalog.entry import Entry, merge_by_id, with_kind
 from namedrop.catalog.index import Index
@@ -17,14 +17,23 @@ _MAX_QUICK_MERGE = 128
 
 _MAX_INDEXES = 8
 
+Names: TypeAlias = Iterable[str | Entry | Mapping[str, Any]] | Mapping[str, Any]
+"""What a catalog can be made from. A data frame is one too."""
+
 
 class Catalog:
     """The names to find. A change counts at once, and a post never sees half of one.
 
-    `type` is the kind of the names that state none.
+    Args:
+        entries: Names, entries or dicts; a pandas, Polars or Arrow table; or a mapping from names to their aliases.
+            Dicts and tables have the columns of a catalog file.
+        type: The kind of the names that state none.
+
+    Example:
+        Catalog({"Coca-Cola": ["Coke"], "Pepsi": []}, type="brand")
     """
 
-    def __init__(self, entries: Iterable[str | Entry] = (), *, type: str = ANY_NAME) -> None:
+    def __init__(self, entries: Names = (), *, type: str = ANY_NAME) -> None:
         if isinstance(entries, str | bytes | os.PathLike):
             raise NamedropError("Catalog takes a list of names: pass [name], or use Catalog.load for a file")
         self._start(Matcher([Index.build(_drained(merge_by_id(_as_entries(entries, type))))], frozenset()))
@@ -77,8 +86,8 @@ class Catalog:
         matcher = self._matcher
         return next(map(matcher.entry, matcher.rows_of([entry_id])), None)
 
-    def add(self, *entries: str | Entry, type: str = ANY_NAME) -> list[Entry]:
-        """Add names or entries, each in place of any entry with its id. Returns the entries."""
+    def add(self, *entries: str | Entry | Mapping[str, Any], type: str = ANY_NAME) -> list[Entry]:
+        """Add names, entries or dicts, each in place of any entry with its id. Returns the entries."""
         added = merge_by_id(_as_entries(entries, type))
         with self._lock:
             matcher = self._matcher
@@ -114,9 +123,12 @@ class Catalog:
         return [matcher.entry(row) for row in sorted(rows)]
 
 
-def _as_entries(entries: Iterable[str | Entry], kind: str) -> Iterator[Entry]:
-    for entry in entries:
-        yield with_kind(entry, kind) if isinstance(entry, Entry) else Entry(entry, type=kind)
+def _as_entries(entries: Names, kind: str) -> Iterable[Entry]:
+    if isinstance(entries, list | tuple) and all(isinstance(entry, str | Entry) for entry in entries):
+        return (with_kind(entry, kind) if isinstance(entry, Entry) else Entry(entry, type=kind) for entry in entries)
+    from namedrop.catalog.sources.objects import entries_in  # the readers are slow to import
+
+    return entries_in(entries, kind)
 
 
 def _drained(entries: dict[str, Entry]) -> Iterator[Entry]:

@@ -70,6 +70,7 @@ def with_entities(
 def _entities_udf(recognizer: Recognizer, catalog_only: bool) -> Any:
     """Make a function from texts and dates to entities: on Arrow arrays from Spark 4.1, and on pandas before it."""
     from pyspark.sql import functions
+    from pyspark.sql.pandas.functions import pandas_udf
     from pyspark.sql.pandas.types import from_arrow_type
 
     # As bytes, it costs a task next to nothing to receive. Spark broadcasts it if it is large.
@@ -90,7 +91,7 @@ def _entities_udf(recognizer: Recognizer, catalog_only: bool) -> Any:
         cells = _entities(key, shipped, pandas_cells(texts), pandas_cells(dates), catalog_only)
         return pd.Series(cells, dtype=object)
 
-    return functions.pandas_udf(namedrop_pandas, from_arrow_type(_ENTITIES))  # type: ignore[call-overload,unused-ignore]
+    return pandas_udf(namedrop_pandas, from_arrow_type(_ENTITIES))  # type: ignore[call-overload,unused-ignore]
 
 
 def _column(frame: Any, name: str, argument: str) -> Any:

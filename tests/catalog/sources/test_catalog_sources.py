@@ -196,10 +196,14 @@ def test_bad_rows_can_be_set_aside():
     ("path", "rows", "name"),
     [
         ("catalog-books-goodbooks", 10_000, "The Hunger Games"),
+        ("catalog-coins", 16_395, "Bitcoin"),
+        ("catalog-drugs", 3523, "Aspirin"),
         ("catalog-films-movielens", 9742, "The Matrix"),
         ("catalog-films-wikipedia", 36_273, "1917"),
+        ("catalog-footballers", 779, "Eberechi Eze"),
         ("catalog-games", 9616, "140"),
         ("catalog-songs-billboard", 13_599, "Circles"),
+        ("catalog-tickers", 7182, "Berkshire Hathaway Inc."),
         ("catalog-tv-netflix", 8807, "Blood & Water"),
         ("catalog-wikidata", 254_228, '"Crocodile" Dundee'),
         ("format-catalogs", 1052, "Call of Cthulhu"),
@@ -274,3 +278,76 @@ def test_a_huge_popularity_can_be_stored():
 @pytest.mark.parametrize("empty", [None, float("nan")])
 def test_a_data_frames_empty_cells_state_nothing(empty):
     assert Entry("Heat", *[empty] * 7) == Entry("Heat")
+
+
+@pytest.mark.parametrize(
+    "alias",
+    ["The Good, the Bad and the Ugly", "Il buono, il brutto, il cattivo", "Planes, Trains and Automobiles", "I, Robot",
+     "Earth, Wind & Fire", "Monsters, Inc.", "Sammy Davis, Jr.", "Matrix, The"],
+)  # fmt: skip
+def test_a_comma_inside_an_alias(alias):
+    assert read(f'name,aliases\nX,"{alias}"\n')[0].aliases == (alias,)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["Coke, Coca-Cola", "Man Utd, the Red Devils", "J&J, Johnson & Johnson", "Marks, Marks & Spencer",
+     "Fast Five, Fast and Furious 5", "The Gunners, The Arsenal", "Rocky I, Rocky 1"],
+)  # fmt: skip
+def test_a_comma_between_aliases(cell):
+    assert read(f'name,aliases\nX,"{cell}"\n')[0].aliases == tuple(cell.split(", "))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_commas_do_not_split_a_column_that_has_a_surer_mark(step):
+    rows = [{"name": "X", "aka": "Red Fox, Blue Sky"}, {"name": "Y", "aka": "A|B"}][::step]
+    table = "name,aka\n" + "".join(f'{row["name"]},"{row["aka"]}"\n' for row in rows)
+    for entries in (read(table), read(json.dumps(rows)), read(json.dumps({"data": rows})), Catalog(rows)):
+        assert {entry.name: entry.aliases for entry in entries} == {"X": ("Red Fox, Blue Sky",), "Y": ("A", "B")}
+
+
+@pytest.mark.parametrize(
+    ("header", "kind", "name", "kept"),
+    [
+        ("Company,Ticker", None, "A", {"Ticker": "B"}),
+        ("Symbol,Security", None, "B", {"Symbol": "A"}),
+        ("airline,handle", None, "A", {"handle": "B"}),
+        ("ticker", None, "A", {"ticker": "A"}),
+        ("ticker,sector", None, "A", {"ticker": "A", "sector": "B"}),
+        ("drug,company", None, "A", {"company": "B"}),
+        ("drug,company", "company", "B", {"drug": "A"}),
+        ("symbol,coin", None, "B", {"symbol": "A"}),
+        ("software,vendor", None, "A", {"vendor": "B"}),
+        ("politician,party", None, "A", {"party": "B"}),
+        ("author,keyword", None, "B", {"author": "A"}),
+        ("city,team", None, "B", {"city": "A"}),
+        ("Source ID,Common name", None, "B", {"Source ID": "A"}),
+        ("first_name,last_name,team", None, "A B", {"first_name": "A", "last_name": "B", "team": "C"}),
+        ("team,first_name,last_name", None, "A", {"first_name": "B", "last_name": "C"}),
+        ("team,first_name,last_name", "person", "B C", {"team": "A", "first_name": "B", "last_name": "C"}),
+    ],
+)
+def test_analysts_tables(header, kind, name, kept):
+    (entry,) = read(f"{header}\n{','.join('ABC'[: header.count(',') + 1])}\n", type=kind)
+    assert (entry.name, entry.meta) == (name, kept)
+
+
+def test_nicknames_are_aliases():
+    assert read("name,nickname\nAna Vale,Nita\n") == [Entry("Ana Vale", aliases=("Nita",), meta={"nickname": "Nita"})]
+
+
+def test_a_list_with_an_author_of_its_own():
+    assert names(json.dumps({"author": "Ana", "films": [{"title": "Heat"}]})) == ["Heat"]
+
+
+def test_a_screeners_share_classes_keep_their_symbols():
+    rows = [{"symbol": symbol, "name": "Zorvex Inc.", "lastsale": "$1.00"} for symbol in ("ZORV/A", "NA")]
+    table = "Symbol,Name,Last Sale\n" + "".join(",".join(row.values()) + "\n" for row in rows)
+    assert [entry.meta["Symbol"] for entry in Catalog(read(table))] == ["ZORV/A", "NA"]
+    answer = {"data": {"headers": {"symbol": "Symbol", "name": "Name"}, "rows": rows}, "message": None}
+    assert [entry.meta["symbol"] for entry in Catalog(read(json.dumps(answer)))] == ["ZORV/A", "NA"]
+
+
+def test_yaml_is_not_read_as_lines():
+    with pytest.raises(NamedropError, match="convert it to CSV or JSON"):
+        read("- name: Heat\n", "films.yaml")

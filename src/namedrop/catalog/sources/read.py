@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.kinds import ANY_NAME
-from namedrop.catalog.sources.columns import VOCABULARY, EntryColumns, NoNameColumn, entry_named, has_name_column
+from namedrop.catalog.sources.columns import VOCABULARY, EntryColumns, entry_named
+from namedrop.catalog.sources.geonames import dump_rows, is_geonames, place_in
 from namedrop.catalog.sources.imdb import READING_ORDER, Imdb
+from namedrop.catalog.sources.subject import NoNameColumn, has_name_column
 from namedrop.errors import NamedropError
 from namedrop.tables.columns import cell_text, column_key
 from namedrop.tables.json_values import wrapped_records
 from namedrop.tables.read import Table, open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
-from namedrop.tables.sources import Source, list_files, name_of
+from namedrop.tables.sources import Source, is_on_disk, list_files, name_of
 
 _MAX_SHAPES = 512
 _SAMPLE_ROWS = 200
+_UNREAD_FORMATS = (".yaml", ".yml", ".xml", ".toml")
+"""Read as a list, each line of their markup would be a name."""
 
 _MOVIELENS_LINE = re.compile(r"(\d+)(?:::(.{1,500})::([^:]*)|\|([^|]+)\|.*(?:\|[01]){19})$")
 """Its older files have no header: movies.dat and u.item."""
@@ -51,6 +56,12 @@ def read_entries(
     for files in catalog_groups(sources):
         imdb = Imdb(kind, [title_types] if isinstance(title_types, str) else title_types, joining=len(files) > 1)
         for file in files:
+            name = name_of(file)
+            if name.lower().endswith(_UNREAD_FORMATS):
+                raise NamedropError(f"{name} is not a list or a table: convert it to CSV or JSON")
+            if is_on_disk(file) and not encoding and (places := dump_rows(name)):
+                yield from _CatalogFile(Table(name, None, places), kind, name_column, imdb, on_bad)
+                continue
             with open_table(file, vocabulary, encoding=encoding, sheet=sheet) as table:
                 yield from _CatalogFile(table, kind, name_column, imdb, on_bad)
 
@@ -66,16 +77,21 @@ class _CatalogFile:
     def __init__(self, table: Table, kind: str, name_column: str | None, imdb: Imdb, on_bad: OnBad | None) -> None:
         self._table, self._kind, self._name_column, self._imdb, self._on_bad = table, kind, name_column, imdb, on_bad
         self._readers: dict[tuple[str, ...], _Reader] = {}
+        self._sample: list[dict[str, Any]] = []
+        """The first rows, whose values show how to read a column."""
 
     def __iter__(self) -> Iterator[Entry]:
         name, columns, records = self._table
         head = list(islice(records, _SAMPLE_ROWS))
+        self._sample = [row for _, row, _ in head if isinstance(row, dict)]
         if columns is None:
+            if head and type(first := head[0][1]) is str and is_geonames(first):
+                return self._entries(chain(head, records), partial(place_in, kind=self._kind))
             if sum(type(line) is str and "\t" in line.strip() for _, line, _ in head) > len(head) / 2:
                 raise NamedropError(f"{name} has columns split by tabs: head the one with the names 'name' or 'title'")
             return self._entries(chain(head, records), self._from_value)
         try:
-            reader = self._reader_for(columns, [row for _, row, _ in head if isinstance(row, dict)])
+            reader = self._reader_for(columns, self._sample)
             return self._entries(chain(head, records), reader)
         except NoNameColumn as fault:
             raise NamedropError(f"{name}: {fault}") from None
@@ -94,6 +110,7 @@ class _CatalogFile:
             if type(found) is Entry:
                 yield found
             elif isinstance(found, list):
+                self._sample = [_without_bindings(item) for item in found[:_SAMPLE_ROWS] if isinstance(item, dict)]
                 yield from self._entries(((record[0], item, None) for item in found), self._from_value)
 
     def _from_value(self, value: Any) -> Entry | list[Any] | None:
@@ -112,7 +129,8 @@ class _CatalogFile:
                 return items
             if len(self._readers) >= _MAX_SHAPES:
                 self._readers.clear()
-            reader = self._readers[shape] = self._reader_for(list(value), [value])
+            alike = [row for row in self._sample if row.keys() == value.keys()]
+            reader = self._readers[shape] = self._reader_for(list(value), alike or [value])
         return reader(value)
 
     def _records_in(self, value: dict[str, Any]) -> list[Any] | None:
