@@ -179,8 +179,9 @@ def test_a_related_item_is_not_an_id():
         ("A\n" + "x" * 501, "line 2: the name .* is over 500 characters"),
         ("a,b\n1,2\n", r"head it 'name' or 'title' \(the header is 'a', 'b'\)"),
         ('[{"a": 1}]', "no column has a usual name"),
+        ("museum,city\nA,B\n", "no column has a usual name"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_faults(content, message):
     with pytest.raises(NamedropError, match=message):
@@ -320,6 +321,9 @@ def test_commas_do_not_split_a_column_that_has_a_surer_mark(step):
         ("software,vendor", None, "A", {"vendor": "B"}),
         ("politician,party", None, "A", {"party": "B"}),
         ("author,keyword", None, "B", {"author": "A"}),
+        ("city,country", None, "A", {"country": "B"}),
+        ("museum,city", "city", "B", {"museum": "A"}),
+        ("restaurant,city", "place", "A", {"city": "B"}),
         ("city,team", None, "B", {"city": "A"}),
         ("Source ID,Common name", None, "B", {"Source ID": "A"}),
         ("first_name,last_name,team", None, "A B", {"first_name": "A", "last_name": "B", "team": "C"}),

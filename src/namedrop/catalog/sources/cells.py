@@ -92,7 +92,7 @@ def split_names(cell: Any, *, at_commas: bool = True) -> tuple[str, ...]:
     """Read a cell of names. With `at_commas`, commas separate them too, unless they read as part of one name."""
 
     def split(text: str) -> list[str]:
-        is_one = not at_commas or "," not in text or _ONE_PHRASE.fullmatch(text)
+        is_one = not at_commas or "," not in text or _ONE_PHRASE.fullmatch(" ".join(text.split()))
         return [text] if is_one else _COMMA_BETWEEN_NAMES.split(text)
 
     return _items(cell, split)

@@ -136,7 +136,8 @@ class EntryColumns:
         ):
             del cells[self._popularity]
         for column, at_commas in self._aliases.items():
-            if cell := cells.get(column) if column in self._nicknames else cells.pop(column, None):
+            cell = cells.get(column) if column in self._nicknames else cells.pop(column, None)
+            if cell:
                 aliases += tuple([alias for alias in split_names(cell, at_commas=at_commas) if alias != name])
         for column in self._other_names:
             if (other := cell_text(cells.pop(column, None)).strip()) and other != name and other not in NO_VALUE:

@@ -15,11 +15,9 @@ def _headers(kinds: Sequence[str]) -> str:
 _WORKS = "song track game movie film book show series album product".split()
 _GOODS = "drug medication medicine software podcast coin cryptocurrency airline".split()
 _MAKERS = "brand company player person artist band team place".split()
-_DETAILS = (
-    "politician candidate legislator athlete celebrity actor author app club hotel restaurant university "
-    "organization organisation security stock city"
-).split()
-"""These are often details of something else, so they are the names only of a table that has no better."""
+_OTHERS = "politician candidate legislator athlete celebrity hotel restaurant university organization security".split()
+_DETAILS = "actor author app club city stock".split()
+"""These mostly describe something else, as in `museum,city`, so they are the names only as the first column."""
 
 _OWN_NAME = Role(
     "name title primary_title nombre titulo titre titel nom",
@@ -28,8 +26,9 @@ _OWN_NAME = Role(
 _LABELS = "label item_label entity keyword term"
 _KIND_NAME = Role(
     f"{_headers(_WORKS + _GOODS + _MAKERS)} {_LABELS} common_name generic_name official_name long_name "
-    f"{_headers(_DETAILS)} companies cities"
+    f"{_headers(_OTHERS + _DETAILS)} companies"
 )
+_DETAIL_KEYS = Role(_headers(_DETAILS)).keys
 _NAMING_KEYS = _OWN_NAME.keys | Role(_headers(_WORKS + _MAKERS), _LABELS).keys
 CODE = Role("ticker tickers ticker_symbol symbol symbols handle handles")
 """The last resort for names."""
@@ -63,7 +62,13 @@ def name_columns(columns: Sequence[str], chosen: str | None, kind: str, links: S
         if found := named_column(chosen, columns):
             return [found]
         raise _no_name_column(f"there is no column {chosen!r}", columns)
-    usable = [column for column in columns if column not in links]
+    first = next((column for column in columns if not column_key(column).endswith("id")), None)
+    usable = [
+        column
+        for column in columns
+        if column not in links
+        and (column == first or column_key(column) not in _DETAIL_KEYS or _subject(column) == column_key(kind))
+    ]
     of_kinds = _KIND_NAME.matches(usable)
     if found := _label_column(columns) or _OWN_NAME.first(usable) or _column_of_kind(of_kinds, kind):
         return [found]
