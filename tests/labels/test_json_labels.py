@@ -1,5 +1,6 @@
 import json
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -186,3 +187,41 @@ def test_usual_names_find_a_models_types():
 )
 def test_one_part_of_a_type_is_not_read_as_another(label, types, meant):
     assert closest_type(label, types) == meant
+
+
+SMILING = "😍😍 saw Maria in Berlin last night with friends"
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"id": 1, "label": [[9, 14, "PER"], [18, 24, "LOC"]], "Comments": []},
+        {
+            "id": 1,
+            "entities": [
+                {"label": "PER", "start_offset": 9, "end_offset": 14},
+                {"label": "LOC", "start_offset": 18, "end_offset": 24},
+            ],
+        },
+        {"labels": [[9, 14, "PER"], [18, 24, "LOC"]]},
+        {"id": 1, "label": [[7, 12, "PER"], [16, 22, "LOC"]], "Comments": []},
+        {"entities": [[7, 12, "PER"], [16, 22, "LOC"]]},
+    ],
+    ids=["doccano", "doccano with relations", "another browser tool", "imported into doccano", "code points"],
+)
+def test_bare_offsets_after_an_emoji(tmp_path, labels):
+    [example] = read(tmp_path, {"text": SMILING} | labels)
+    assert [SMILING[start:end] for start, end, *_ in example.spans] == ["Maria", "Berlin"]
+
+
+@pytest.mark.parametrize(("mark", "surface"), [({"Comments": []}, "東京"), ({}, "京に")])
+def test_where_no_spaces_show_the_words_the_tool_settles_the_offsets(tmp_path, mark, surface):
+    text, repairs = "😍昨日東京に行った", Repairs()
+    [example] = read(tmp_path, {"text": text, "label": [[4, 6, "LOC"]]} | mark, repairs=repairs)
+    assert [text[start:end] for start, end, *_ in example.spans] == [surface]
+    assert repairs.total() == len(mark)
+
+
+def test_doccanos_sample():
+    [example] = read_labels(Path(__file__).parents[1] / "posts" / "exports" / "doccano_utf16_labels.jsonl")
+    assert [example.text[start:end] for start, end, *_ in example.spans] == ["Maria", "Berlin"]

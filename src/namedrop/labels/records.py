@@ -15,6 +15,7 @@ FORMAT_VERSION = 1
 
 _SPAN_LISTS = ("entities", "spans", "label", "labels", "annotations")
 _TAG_LISTS = ("ner_tags", "tags", "labels")
+_DOCCANO_KEYS = ("Comments", "annotation_approver")
 _VERDICTS = {"accept": True, "reject": False}
 _SPACE = re.compile(r"\s*")
 _ARRAY = re.compile(r"\s*\[")
@@ -86,7 +87,13 @@ def _plain(record: Record) -> Draft:
         raise LabelError('"complete" is neither true nor false: write one of them, with no quotes')
     marks = [mark for span in _span_list(record) or () for mark in _marks(span)]
     post_id = str(record["id"]) if "entities" in record and record.get("id") is not None else None
-    return Draft(_text(record, marks), marks, complete, post_id)
+    return Draft(_text(record, marks), marks, complete, post_id, in_utf16=_is_doccanos(record))
+
+
+def _is_doccanos(record: Record) -> bool:
+    spans = _span_list(record) or ()
+    has_its_spans = any(isinstance(span, dict) and "start_offset" in span for span in spans)
+    return has_its_spans or any(key in record for key in _DOCCANO_KEYS) or ("id" in record and "label" in record)
 
 
 def _tagged(tokens: list[Any], tags: list[Any], repairs: Repairs) -> Draft:

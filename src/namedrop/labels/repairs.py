@@ -48,6 +48,8 @@ class Draft:
     """A later draft with this id and text replaces this one."""
     adds: bool = False
     """Whether it is one of several answers about its text, to be put together."""
+    in_utf16: bool = False
+    """Whether its tool counts offsets in UTF-16 units, as doccano does."""
 
 
 def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
@@ -55,7 +57,7 @@ def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
     if len(text) > MAX_POST_LENGTH:
         raise LabelError(f"the post is over {MAX_POST_LENGTH:,} characters: split it")
     marks: dict[tuple[int, int, str, bool], Mark] = {}
-    for mark in _placed(text, draft.marks, repairs):
+    for mark in _placed(text, _in_code_points(draft, repairs), repairs):
         key = (mark.start, mark.end, mark.type, mark.match is None)
         if key in marks and marks[key].accepted != mark.accepted:
             raise LabelError(f"{_quoted(text, mark)} is both accepted and rejected: keep one verdict")
@@ -75,6 +77,27 @@ def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
         rejected=tuple(Span(*mark[:3]) for mark in ordered if not mark.accepted and not mark.match),
         origin=origin,
     )
+
+
+def _in_code_points(draft: Draft, repairs: Repairs) -> list[Mark]:
+    """Settle what bare offsets count: what their tool does, unless only the other reading gives whole words."""
+    text, marks = draft.text, draft.marks
+    if max(text, default="") <= "\uffff" or any(mark.surface for mark in marks):
+        return marks
+    converted = _recounted(text, marks)
+    if converted is None or converted == marks:
+        return marks
+    is_whole, is_whole_converted = (all(_is_whole_words(text, mark) for mark in each) for each in (marks, converted))
+    if not (draft.in_utf16 if is_whole == is_whole_converted else is_whole_converted):
+        return marks
+    repairs["wrong offsets corrected"] += sum(old != new for old, new in zip(marks, converted, strict=True))
+    return converted
+
+
+def _is_whole_words(text: str, mark: Mark) -> bool:
+    surface = text[mark.start : mark.end]
+    cuts_word = any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in mark[:2])
+    return _fits(text, mark) and surface != "" and surface == surface.strip() and not cuts_word
 
 
 def _placed(text: str, marks: list[Mark], repairs: Repairs) -> Iterator[Mark]:
