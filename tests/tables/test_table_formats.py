@@ -23,7 +23,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namedrop import NamedropError, Post, read_posts
-from namedrop.tables import binary
+from namedrop.tables import sheet_size
 
 zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
@@ -155,7 +155,7 @@ def test_a_zip_archive_is_named_as_one():
 
 
 def test_a_workbook_over_the_limit(monkeypatch):
-    monkeypatch.setattr(binary, "MAX_WORKBOOK_BYTES", 100)
+    monkeypatch.setattr(sheet_size, "MAX_WORKBOOK_BYTES", 100)
     with pytest.raises(NamedropError, match="save it as CSV"):
         read(SAVED["Excel"])
 
@@ -314,3 +314,59 @@ def test_long_integers_in_json_lines_stay_whole(number, separators, in_list):
 def test_blank_cells_of_a_workbook_are_missing_values():
     posts = read(workbook(A=[[*HEADER, "likes"], [None, None, "a", None], [17, None, None, 0]]))
     assert posts == [Post("a", "1", meta={"likes": None}), Post("", "17", meta={"likes": 0})]
+
+
+def test_a_folder_reads_what_only_looks_like_a_document_and_names_what_it_skips(tmp_path, caplog):
+    read_names = ["Notice board/a.txt", "_2024/a.txt", "licence-plate-tweets.csv", "readme_replies.jsonl"]
+    skipped = [".old/a.txt", "LICENSE-MIT", "README.txt", "_temporary/a.txt", "page.html"]
+    for name in (*read_names, *skipped, ".DS_Store", "_SUCCESS"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f'"{name}"' if name.endswith("l") else name)
+    assert [post.text for post in read_posts(tmp_path)] == read_names
+    [warning] = caplog.messages
+    assert all(name.split("/")[0] in warning for name in skipped)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("messages.html", '<!DOCTYPE html>\n<html><body>\n<div class="text">\nhi\n</div>'),
+        ("report.xls", "\ufeff\n<table border=1>\n<tr><td>text</td></tr>"),
+        ("report.xls", '<?xml version="1.0"?>\n<Workbook>'),
+        ("report.xls", "<p>Report</p>\n<table>"),
+        ("stdin", '<html xmlns:x="urn:schemas-microsoft-com:office:excel">\n<body>'),
+        ("posts.csv", "<HTML>\n<HEAD><TITLE>Sign in</TITLE>"),
+    ],
+)
+def test_markup_is_refused(name, content):
+    with pytest.raises(NamedropError, match="is a web page or XML: export it as JSON"):
+        read(content, name)
+
+
+def test_posts_may_start_with_an_angle_bracket():
+    assert len(read("<user> saw Heat\n<3 this", "posts.txt")) == 2
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1252", "Amélie;2001"), ("cp1252", "£5 for a coffee;2001"), ("cp1251", "Брат;1997"),
+     ("cp1250", "Łódź jest piękna, byłem tam wczoraj z przyjaciółmi;2001"),
+     ("cp1253", "Χθες είδαμε μια πολύ καλή ταινία;2001"), ("cp1256", "شاهدت فيلما رائعا أمس في القاهرة;2001")],
+)  # fmt: skip
+def test_a_small_file_in_a_code_page(encoding, text, caplog):
+    posts = read(f"title;year\n{text}\nHeat;1995\n".encode(encoding))
+    assert posts[0].text == text.partition(";")[0]
+    assert "is not UTF-8" in caplog.text
+
+
+def test_an_unsure_encoding_is_an_error(monkeypatch):
+    guesses = [{"encoding": "Windows-1251", "confidence": 0.03}, {"encoding": "Windows-1253", "confidence": 0.02}]
+    monkeypatch.setattr("chardet.detect_all", lambda sample, **options: guesses)
+    with pytest.raises(NamedropError, match=r"could be Windows-1251 or Windows-1253: .* --encoding"):
+        read("text\nЯ".encode("cp1251"))
+    assert read("text\nЯ".encode("cp1251"), encoding="cp1251")[0].text == "Я"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_stated_code_page_does_not_garble_unicode(encoding):
+    assert read("text\nAmélie".encode(encoding), encoding="cp1251")[0].text == "Amélie"

@@ -44,7 +44,12 @@ threshold_option = click.option(
 )
 
 _READING = {
-    "text_column": click.option("--text-column", metavar="NAME", help="The column with the post's text."),
+    "text_column": click.option(
+        "--text-column",
+        multiple=True,
+        metavar="NAME",
+        help="The column with the post's text. Repeat it to join several.",
+    ),
     "id_column": click.option("--id-column", metavar="NAME", help="The column with its id."),
     "date_column": click.option("--date-column", metavar="NAME", help="The column with its date."),
     "lang_column": click.option("--lang-column", metavar="NAME", help="The column with its language."),
@@ -52,8 +57,13 @@ _READING = {
     "date_order": click.option(
         "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2024, if no other date shows it."
     ),
-    "encoding": click.option("--encoding", metavar="NAME", help="The posts' encoding.  [default: detected]"),
+    "encoding": click.option(
+        "--encoding", metavar="NAME", help="The encoding of posts and catalogs that are not UTF-8.  [default: detected]"
+    ),
     "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
+    "include_private": click.option(
+        "--include-private", is_flag=True, help="Also read direct messages, closed chats and followers-only posts."
+    ),
     "dedupe": click.option("--dedupe", is_flag=True, help="Drop reposts and repeats of a text."),
     "langs": click.option("--lang", "langs", multiple=True, metavar="CODES", help="Keep these languages, as in en,es."),
 }
@@ -73,12 +83,15 @@ def posts_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return decorated
 
 
-def load_catalog(catalogs: Sequence[Path], kind: str | None) -> "Catalog":
-    """What `--catalog` and `--type` ask for. With no file, the catalog is empty."""
+def load_catalog(catalogs: Sequence[Path], kind: str | None, encoding: str | None = None) -> "Catalog":
+    """Load what `--catalog`, `--type` and `--encoding` ask for. With no file, the catalog is empty."""
     from namedrop.catalog.catalog import Catalog
 
     if not catalogs:
         return Catalog()
     from namedrop.catalog.store import load_named_rows
+    from namedrop.tables.decode import is_unicode
 
+    if encoding and not is_unicode(encoding):  # a catalog in Unicode shows that by itself
+        return Catalog.load(*catalogs, type=kind, encoding=encoding)
     return load_named_rows(catalogs, kind)

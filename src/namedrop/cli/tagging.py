@@ -61,7 +61,7 @@ def run_tagging(
         request = Request(model=model, jobs=jobs or available_cores(), **asked)
 
         def load() -> Recognizer:
-            catalog = options.load_catalog(request.catalogs, kind)
+            catalog = options.load_catalog(request.catalogs, kind, request.reading["encoding"])
             if request.catalogs and not len(catalog):
                 click.echo("The catalog holds no names, so none will be found: check its file.", err=True)
             return Recognizer(catalog, model=model, threshold=threshold, explain=explain)

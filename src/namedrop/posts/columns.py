@@ -1,198 +1,189 @@
-"""Posts in a table of the user's own."""
+"""Which column of a table holds a post's text, id, date, language and author."""
 
-from collections.abc import Callable, Sequence
-from datetime import date, datetime
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from namedrop.posts.platforms.markup import unescape
-from namedrop.posts.platforms.reddit import whole_text
-from namedrop.posts.post import Post
 from namedrop.posts.results import MENTION_COLUMNS
-from namedrop.tables.columns import Role, Vocabulary, cell_text, column_key, id_text, is_rounded, listed, named_column
+from namedrop.tables.columns import Role, Vocabulary, cell_text, column_key, is_missing, listed, named_column
+from namedrop.tables.dates import is_date
 from namedrop.tables.record import Unreadable
 
-_TEXT = Role(
+TEXT = Role(
     "full_text",
     "text texto texte testo",
     "tweet_text post_text comment_text message_text review_text text_original raw_content tweet_content "
     "post_content post_body",
     "hit_sentence content body selftext message tweet post comment caption review toot status_text sound_bite_text "
     "contenido mensaje comentario tuit inhalt nachricht contenu",
+    "comment_body review_body",
     "sentence snippet opening_text description",
     "title headline",
 )
-_ID = Role("id_str id comment_id review_id message_id tweet_id post_id status_id document_id resource_id guid uuid")
+ID = Role("id_str id comment_id review_id message_id tweet_id post_id status_id document_id resource_id guid uuid")
 """From the narrowest: a comment's `post_id` is shared with the other comments on that post."""
+AUTHOR = Role(
+    "author author_username screen_name user_screen_name username handle author_name user influencer autor usuario"
+)
 _DATE = Role(
     "created_at created_utc created_time date datetime date_time timestamp published_at published posted_at posted "
     "created date_created creation_date post_date date_posted publish_date publication_date published_date date_utc "
     "tweet_created_at create_time fecha datum time"
 )
 _LANG = Role("lang language language_code idioma sprache langue")
-_AUTHOR = Role(
-    "author author_username username screen_name user_screen_name handle author_name user influencer autor usuario"
-)
 _REPOST = Role("repost is_repost is_retweet")
-_TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+
+_BODY = re.compile(r"(|post|review|comment)(?:selftext|text|body|content|description|message|caption)|post")
+"""A column that may have a title beside it, and the word that the title's name then starts with."""
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+_POST_WORDS = frozenset("tweet post comment message status review video item toot".split())
+_TIME_WORDS = frozenset(
+    "created creation create date datetime time timestamp ts published publish publication posted posting sent taken "
+    "submitted tweeted unixtime epoch fecha datum".split()
+)
+_TIME_UNITS = frozenset("at on of utc gmt local unix iso ms millis".split())
+_OTHER_TIMES = frozenset(
+    "user author account page profile channel owner joined join birth registered member since last "
+    "updated update edited edit modified deleted collected collection scraped crawled retrieved fetched exported "
+    "downloaded inserted retweet retweeted quoted parent original release released start end due expires".split()
+)
+"""Words for the time of something else than the post, or of something that happened to it later."""
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_PERSON_WORDS = frozenset(
+    "author user username screenname nickname handle from by sender poster commenter reviewer creator owner uploader "
+    "account profile".split()
+)
+_NAME_WORDS = frozenset("name display screen full unique id posted created twitter".split())
 
 
 class Chosen(NamedTuple):
     """The columns that the user has named."""
 
-    text: str | None = None
+    text: tuple[str, ...] = ()
     id: str | None = None
     date: str | None = None
     lang: str | None = None
     author: str | None = None
 
+    def names(self) -> list[tuple[str, str]]:
+        """List each role and the name that was given for it."""
+        others = [(role, name) for role, name in zip(self._fields[1:], self[1:], strict=True) if name]
+        return [("text", name) for name in self.text] + others
+
     def vocabulary(self) -> Vocabulary:
-        others = _ID.keys | _DATE.keys | _LANG.keys | _AUTHOR.keys | {column_key(name) for name in self if name}
+        """Return the names by which to know the header."""
+        others = ID.keys | _DATE.keys | _LANG.keys | AUTHOR.keys | {column_key(name) for _, name in self.names()}
         if self.text:
-            return Vocabulary(frozenset([column_key(self.text)]), others | _TEXT.keys, exact=MENTION_COLUMNS)
-        return Vocabulary(_TEXT.keys, others, exact=MENTION_COLUMNS)
+            return Vocabulary(frozenset(map(column_key, self.text)), others | TEXT.keys, exact=MENTION_COLUMNS)
+        return Vocabulary(TEXT.keys, others, exact=MENTION_COLUMNS)
 
     def missing_from(self, columns: Sequence[str]) -> dict[str, str]:
-        """A message for each role whose named column is not among these."""
-        return {
-            role: _no_column(name, columns, role)
-            for role, name in self._asdict().items()
-            if name and named_column(name, columns) is None
-        }
+        """Return a message for each named column that is not among these."""
+        missing = ((role, name) for role, name in self.names() if named_column(name, columns) is None)
+        return {name: _no_column(name, columns, role) for role, name in missing}
+
+
+class Columns(NamedTuple):
+    """The columns to read."""
+
+    text: tuple[str, ...]
+    """Several are joined, as a title and its body are."""
+    id: str | None
+    date: str | None
+    lang: str | None
+    author: str | None
+    repost: str | None
 
 
 class NoSuchColumn(Unreadable):
     """A fault of one record in JSON, and of the whole file in a table."""
 
 
-def has_text_column(columns: Sequence[str]) -> bool:
-    return bool(_TEXT.matches(columns))
+def find_columns(row: Mapping[str, Any], chosen: Chosen) -> Columns:
+    """Find each column by the name that was chosen, or else by a usual name, or else by its words and its value."""
+    text = _text_columns(chosen.text, list(row))
+    rest = {column: value for column, value in row.items() if column not in text}
+
+    def find(name: str | None, role: Role) -> str | None:
+        return named_column(name, list(row)) if name else role.first(rest)
+
+    return Columns(
+        text,
+        find(chosen.id, ID),
+        find(chosen.date, _DATE) or (None if chosen.date else _likely_date(rest)),
+        find(chosen.lang, _LANG),
+        find(chosen.author, AUTHOR) or (None if chosen.author else _likely_author(rest)),
+        _REPOST.first(rest),
+    )
 
 
-def has_id_column(columns: Sequence[str]) -> bool:
-    return bool(_ID.matches(columns))
+def has_usual_name(column: str) -> bool:
+    """Tell whether the name alone says that the column is an id, a date, a language or an author."""
+    return any(column_key(column) in role.keys for role in (ID, _DATE, _LANG, AUTHOR))
 
 
 def date_column_of(columns: Sequence[str]) -> str | None:
+    """Return the column that has a usual name for a post's date."""
     return _DATE.first(columns)
-
-
-class PostColumns:
-    """Which column is which, for the records that have these columns."""
-
-    def __init__(
-        self,
-        columns: Sequence[str],
-        chosen: Chosen,
-        parse_date: Callable[[Any], datetime | None],
-        on_rounded_id: Callable[[str], None],
-    ) -> None:
-        self._parse_date, self._on_rounded_id = parse_date, on_rounded_id
-        self._text = _text_column(chosen.text, columns)
-        rest = [column for column in columns if column != self._text]
-        self._id = named_column(chosen.id, columns) if chosen.id else _ID.first(rest)
-        self.date = named_column(chosen.date, columns) if chosen.date else _DATE.first(rest)
-        self._lang = named_column(chosen.lang, columns) if chosen.lang else _LANG.first(rest)
-        self._author = named_column(chosen.author, columns) if chosen.author else _AUTHOR.first(rest)
-        self._repost = _REPOST.first(rest)
-        self._clock = named_column("time", rest) if self.date and column_key(self.date) == "date" else None
-        # A platform's export that was flattened to a table still has the platform's escapes.
-        keys = set(map(column_key, columns)) if not chosen.text else set()
-        self._is_twarc = "referencedtweetsretweetedid" in keys
-        self._is_reddit = "createdutc" in keys and not keys.isdisjoint(("subreddit", "selftext"))
-        self._is_escaped = self._is_twarc or self._is_reddit or "idstr" in keys
-        self._title = named_column("title", rest) if self._is_reddit else None
-
-    def post(self, record: dict[Any, Any], position: int) -> Post | None:
-        """What is left of the record becomes the post's `meta`."""
-        text = record.get(self._text)
-        if type(text) is not str:
-            if self._text not in record:
-                raise Unreadable(f"it ends before the column {self._text!r}")
-            if isinstance(text, dict) and text and all(str(key).isdecimal() for key in text):
-                raise Unreadable(f"{self._text!r} holds a whole column: in pandas, save with orient='records'")
-            if isinstance(text, dict | list):
-                raise Unreadable(
-                    f"{self._text!r} is not text: name a field in it, as in --text-column {self._text}.text"
-                )
-            text = cell_text(text)
-        if (not text or text.isdecimal()) and _is_totals(record):
-            return None
-        del record[self._text]
-        if self._is_escaped:
-            text = self._unescaped(text, record)
-        if is_rounded(post_id := id_text(record.get(self._id, ""))):
-            self._on_rounded_id(post_id)
-            post_id = ""
-        else:
-            record.pop(self._id, None)
-        created_at = lang = author = repost = None
-        if self.date is not None and (written := record.pop(self.date, None)) is not None:
-            try:
-                created_at = self._parse_date(self._with_clock(written, record) if self._clock else written)
-            except ValueError:
-                record[self.date] = written
-        if self._lang is not None:
-            lang = _label(record, self._lang)
-        if self._author is not None:
-            author = _label(record, self._author)
-        if self._repost is not None:
-            stated = cell_text(record.get(self._repost)).strip().lower()
-            repost = _TRUTH.get(stated)
-            if repost is not None or not stated:
-                record.pop(self._repost, None)
-        elif self._is_twarc:
-            repost = bool(record.get("referenced_tweets.retweeted.id"))
-        return Post(text, post_id or str(position), created_at, lang, author, repost, record or None)
-
-    def _unescaped(self, text: str, record: dict[Any, Any]) -> str:
-        if self._is_reddit:
-            return whole_text(cell_text(record.pop(self._title, None)), text)
-        return unescape(text.replace("\\n", "\n") if self._is_twarc else text)
-
-    def _with_clock(self, day: Any, record: dict[Any, Any]) -> Any:
-        clock = cell_text(record.get(self._clock)).strip()
-        if not (isinstance(day, str | date) and day and ":" in clock[:3] and ":" not in str(day)):
-            return day
-        return f"{day} {clock}"
-
-
-def _is_totals(row: dict[str, Any]) -> bool:
-    return cell_text(next(iter(row.values()))).strip(" :").lower() in ("total", "totals")
-
-
-def _label(record: dict[str, Any], column: str) -> str | None:
-    value = record.get(column)
-    if type(value) is not str:
-        if isinstance(value, dict):
-            return next((value[key] for key in _AUTHOR.matches(value) if isinstance(value[key], str)), None)
-        if isinstance(value, list):
-            return None
-        value = cell_text(value)
-    record.pop(column, None)
-    return value.strip() or None
 
 
 def _no_column(name: str, columns: Sequence[str], role: str) -> str:
     return f"there is no column {name!r}: pass --{role}-column with one of {listed(columns)}"
 
 
-def _text_column(name: str | None, columns: Sequence[str]) -> str:
-    if name:
-        if (column := named_column(name, columns)) is None:
-            raise NoSuchColumn(_no_column(name, columns, "text"))
-        return column
-    found = _TEXT.matches(columns)
-    if len(found) == 1:
-        return found[0]
+def _text_columns(names: Sequence[str], columns: Sequence[str]) -> tuple[str, ...]:
+    if names:
+        if named := tuple(dict.fromkeys(filter(None, (named_column(name, columns) for name in names)))):
+            return named
+        raise NoSuchColumn(_no_column(names[0], columns, "text"))
+    found = TEXT.matches(columns)
+    # Reddit's submissions and comments in one table each fill one of these.
+    if len(found) == 1 or set(map(column_key, found)) == {"body", "selftext"}:
+        return (*_title_of(found[0], columns), *found)
     cause = f"the text could be in {' or '.join(map(repr, found))}" if found else "no column has a usual name for text"
     raise NoSuchColumn(f"{cause}: pass --text-column with one of {listed(columns)}")
 
 
-def lift_nested(record: dict[str, Any], paths: Sequence[str]) -> None:
-    """Makes a column of each dotted path, such as `user.name`, that leads to a value."""
-    for path in paths:
-        value: Any = record
-        for key in path.split("."):
-            value = value.get(key) if isinstance(value, dict) else None
-        if value is not None:
-            record[path] = value
+def _title_of(body: str, columns: Sequence[str]) -> list[str]:
+    """Find the body's own title. A comment's `post_title` is another post's."""
+    if not (named := _BODY.fullmatch(column_key(body))):
+        return []
+    own = "post_title title headline" if named[0].startswith("post") else f"{named[1]}title {named[1]}headline"
+    return Role(own).matches(columns)[:1]
+
+
+def _words(column: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(column[:100])}
+
+
+def _likely_date(row: Mapping[str, Any]) -> str | None:
+    """Find a date such as `tweet_created`. The less that the name says, the more the value must."""
+    ranked = []
+    for column, value in row.items():
+        words, written = _words(column), cell_text(value)
+        if words & _OTHER_TIMES or isinstance(value, list | bool):
+            continue
+        if words & _TIME_WORDS and words <= _TIME_WORDS | _TIME_UNITS | _POST_WORDS:
+            if is_missing(value) or is_date(value):
+                ranked.append((0 if "utc" in words else 1, column))
+        elif words & _TIME_WORDS and not written.replace(".", "").isdecimal() and is_date(value):
+            ranked.append((2, column))
+        elif _TIMESTAMP.match(written) and is_date(value):
+            ranked.append((3, column))
+    return min(ranked, key=lambda found: found[0])[1] if ranked else None
+
+
+def _likely_author(row: Mapping[str, Any]) -> str | None:
+    """Find an author such as `from_user` or `authorDisplayName`. A name comes before an id."""
+    ranked = []
+    is_about_tweets = named_column("tweet_id", list(row)) is not None
+    for column, value in row.items():
+        words = _words(column)
+        if isinstance(value, list | bool) or cell_text(value).lower().startswith(("http", "true", "false")):
+            continue
+        if words & _PERSON_WORDS and words <= _PERSON_WORDS | _NAME_WORDS | _POST_WORDS:
+            ranked.append((2 if "id" in words and "unique" not in words else 0, column))
+        elif words == {"name"} and is_about_tweets:
+            ranked.append((1, column))
+    return min(ranked, key=lambda found: found[0])[1] if ranked else None

@@ -1,27 +1,31 @@
 """The posts in one file."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from datetime import datetime
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from namedrop.errors import NamedropError
 from namedrop.posts import results
-from namedrop.posts.columns import Chosen, NoSuchColumn, PostColumns, has_id_column, has_text_column, lift_nested
+from namedrop.posts.columns import Chosen, NoSuchColumn
 from namedrop.posts.filters import ReadCounts
-from namedrop.posts.platforms import platform_reader, read_with, x
+from namedrop.posts.paths import lift_nested
+from namedrop.posts.platforms import x
+from namedrop.posts.platforms.private import count_messages, is_private, is_private_file
 from namedrop.posts.post import MAX_POST_LENGTH, Post
+from namedrop.posts.records import NoHeader, Page, Private, Reader, RecordReader, Thread, unless_private
+from namedrop.posts.table import table_reader
 from namedrop.tables.columns import cell_text, named_column
 from namedrop.tables.dates import AmbiguousDate, DateOrder, FileDates
 from namedrop.tables.json_values import wrapped_records
 from namedrop.tables.read import Table, open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
-from namedrop.tables.sources import OnRead, Source, is_on_disk, name_of
+from namedrop.tables.sources import Source, is_on_disk, name_of
 
-_MAX_SHAPES = 512
 _RECORDS_TO_FIND_TEXT = 20
 _POSTS_TO_FIND_COLUMNS = 1000
 
@@ -35,67 +39,76 @@ class Reading(NamedTuple):
     date_order: DateOrder | None
     encoding: str | None
     sheet: str | None
+    include_private: bool
     on_bad: OnBad | None
     counts: ReadCounts
 
 
-class _Page(NamedTuple):
-    """The records that one record holds, and how to read each."""
-
-    items: list[Any]
-    reader: "_Reader"
-
-
-_Reader = Callable[[Any, int], Post | _Page | None]
-"""From a record and its position. None is for a record that is not a post."""
-
-
 class PostFile:
+    """Yields one file's posts, and counts or sets aside its other records."""
+
     def __init__(self, source: Source, reading: Reading) -> None:
         self._source, self._reading = source, reading
         self._name = name_of(source)
         self._dates = FileDates(self._all_dates, reading.date_order)
-        self._readers: dict[tuple[str, ...], _Reader] = {}
-        self._date_columns: set[str | None] = set()
-        self._paths = [name for name in reading.chosen if name and "." in name]
+        self._date_columns: list[str] = []
         self._posts_before = reading.counts.posts
         self._textless: list[NoSuchColumn] = []
         self._missing: dict[str, str] | None = None
         """The named columns that no record has had so far."""
+        self._all_private = is_private_file(self._name) and not reading.include_private
         self._has_warned = self._has_rounded_ids = False
 
     def __iter__(self) -> Iterator[Post]:
-        with self._open(self._source, self._reading.counts.add_bytes) as table:
+        counts = self._reading.counts
+        private_before = counts.private
+        with self._open(self._source, on_read=counts.add_bytes, on_envelope=self._check_envelope) as table:
             posts = self._posts(*self._records_and_reader(table))
             if any(self._reading.chosen):
                 posts = self._once_columns_are_found(posts)
             notes = self._archived_notes()
             yield from (x.with_whole_text(post, notes) for post in posts) if notes else posts
         self._check_for_text(1)
-        if self._reading.counts.posts == self._posts_before:
+        if counts.posts == self._posts_before and counts.private == private_before:
             _log.warning("%s holds no posts", self._name)
 
-    def _open(self, source: Source, on_read: OnRead | None = None) -> AbstractContextManager[Table]:
+    def _open(self, source: Source, **callbacks: Any) -> AbstractContextManager[Table]:
         reading = self._reading
-        return open_table(
-            source, reading.chosen.vocabulary(), encoding=reading.encoding, sheet=reading.sheet, on_read=on_read
-        )
+        vocabulary = reading.chosen.vocabulary()
+        return open_table(source, vocabulary, encoding=reading.encoding, sheet=reading.sheet, **callbacks)
 
-    def _records_and_reader(self, table: Table) -> tuple[Iterator[Record], _Reader]:
+    def _check_envelope(self, envelope: dict[str, Any]) -> None:
+        """Note whether a chat is private, when it is so long that its messages come one by one."""
+        self._all_private = not self._reading.include_private and (is_private_file(self._name) or is_private(envelope))
+
+    def _records_and_reader(self, table: Table) -> tuple[Iterator[Record], Reader]:
         name, columns, records = results.with_headers_as_written(table)
-        if columns is None:
-            return records, self._from_value
-        chosen = self._reading.chosen
-        if results.is_mention_table(columns):
+        chosen, include_private = self._reading.chosen, self._reading.include_private
+        if columns is None or any(path not in columns and path.split(".")[0] in columns for _, path in chosen.names()):
+            as_table = partial(self._table_reader, chosen=chosen, is_json=True)
+            return records, RecordReader(chosen, as_table, include_private=include_private).read
+        is_results = results.is_mention_table(columns)
+        if is_results:
             # Its further columns may have surer names than ours, or look like a platform's.
-            chosen = chosen._replace(text=chosen.text or "text", id=chosen.id or named_column("id", columns))
+            chosen = chosen._replace(text=chosen.text or ("text",), id=chosen.id or named_column("id", columns))
             records = results.one_row_a_post(records)
+        head = list(islice(records, 1))  # no more, since a pipe's next row may be long in coming
+        first_row = head[0][1] if head and isinstance(head[0][1], dict) and not is_results else {}
         try:
-            reader = self._by_columns(columns, chosen)
+            reader = self._table_reader(dict.fromkeys(columns) | first_row, chosen, is_json=False)
         except NoSuchColumn as fault:
             raise NamedropError(f"{name}: {fault}") from None
         self._check_for_columns()
-        return records, reader
+        return chain(head, records), reader if include_private or is_results else unless_private(reader, columns)
+
+    def _table_reader(self, sample: dict[str, Any], chosen: Chosen, *, is_json: bool) -> Reader:
+        columns, reader = table_reader(sample, chosen, self, is_json=is_json)
+        missing = chosen.missing_from(list(sample))
+        self._missing = {name: why for name, why in missing.items() if self._missing is None or name in self._missing}
+        if columns.date and columns.date not in self._date_columns:
+            self._date_columns.append(columns.date)
+        self._reading.counts.add_columns(columns)
+        return reader
 
     def _once_columns_are_found(self, posts: Iterator[Post]) -> Iterator[Post]:
         """A JSON record may lack a named field. If all of them do, the name is wrong, and no post should go out."""
@@ -116,13 +129,16 @@ class PostFile:
         if self._missing:
             raise NamedropError(f"{self._name}: {next(iter(self._missing.values()))}")
 
-    def _posts(self, records: Iterator[Record], reader: _Reader) -> Iterator[Post]:
+    def _posts(self, records: Iterator[Record], reader: Reader) -> Iterator[Post]:
         counts = self._reading.counts
         for record in records:
             line, value, _ = record
             try:
                 if type(value) is Unreadable:
                     raise value
+                if self._all_private:
+                    counts.private += count_messages(value)
+                    continue
                 found = reader(value, counts.posts + counts.bad + 1)
                 if type(found) is Post and len(found[0]) > MAX_POST_LENGTH:
                     raise Unreadable(f"the post is over {MAX_POST_LENGTH:,} characters")
@@ -134,11 +150,20 @@ class PostFile:
                     f"{self._name}, line {line}: the date {date} could have its day or its month first: "
                     "pass --date-order dmy or --date-order mdy"
                 ) from None
+            except NoHeader:
+                column = self._reading.chosen.names()[0][1]
+                raise NamedropError(
+                    f"{self._name} has no header with the column {column!r}: check the column's name"
+                ) from None
             if type(found) is Post:
                 counts.posts += 1
                 yield found
-            elif isinstance(found, _Page):
+            elif isinstance(found, Page):
                 yield from self._posts(((line, item, None) for item in found.items), found.reader)
+            elif isinstance(found, Thread):
+                yield from self._posts(((line, part, record[2]) for part in found), lambda part, _: part)
+            elif isinstance(found, Private):
+                counts.private += found.messages
             else:
                 counts.not_posts += 1
 
@@ -154,58 +179,8 @@ class PostFile:
         if len(self._textless) >= faults and self._reading.counts.posts == self._posts_before:
             raise NamedropError(f"{self._name}: {self._textless[0]}") from None
 
-    def _from_value(self, value: Any, position: int) -> Post | _Page | None:
-        if type(value) is not dict:
-            if type(value) is not str:
-                raise Unreadable("it is neither text nor an object")
-            if named := next(filter(None, self._reading.chosen), None):
-                raise NamedropError(f"{self._name} has no header with the column {named!r}: check the column's name")
-            return Post(value, str(position))
-        if self._paths:
-            lift_nested(value, self._paths)
-        reader = self._readers.get(shape := tuple(value))
-        if reader is None:
-            if len(self._readers) >= _MAX_SHAPES:
-                self._readers.clear()
-            reader = self._readers[shape] = self._reader_for(value)
-        return reader(value, position)
-
-    def _reader_for(self, sample: dict[str, Any]) -> _Reader:
-        """For the records that have the same keys as this one."""
-        columns, chosen = list(sample), self._reading.chosen
-        if results.is_notice(sample):
-            return lambda record, position: None
-        if not chosen.text:
-            platform = results.post_from_result if results.is_result(sample) else platform_reader(sample)
-            if platform is not None:
-                return lambda record, position: _numbered(read_with(platform, record), position)
-            if isinstance(sample.get("tweet"), dict):
-                return lambda record, _: _Page([record["tweet"]], self._from_value)
-        is_as_named = chosen.text and not chosen.missing_from(columns)
-        if is_as_named or ((chosen.text or has_text_column(columns)) and not _wraps_posts(sample)):
-            try:
-                return self._by_columns(columns, chosen)
-            except NoSuchColumn:
-                pass
-        return self._from_wrapper
-
-    def _from_wrapper(self, record: dict[str, Any], position: int) -> Post | _Page | None:
-        if not self._reading.chosen.text and (page := x.page_of(record)):
-            return _Page(page[0], lambda item, place: _numbered(read_with(x.from_v2, item, page[1]), place))
-        if (items := wrapped_records(record)) is not None:
-            return _Page(items, self._from_value)
-        if isinstance(inner := record.get("data") or record.get("post"), dict):
-            return _Page([inner], self._from_value)
-        return self._by_columns(list(record), self._reading.chosen)(record, position)
-
-    def _by_columns(self, columns: Sequence[str], chosen: Chosen) -> _Reader:
-        roles = PostColumns(columns, chosen, self._parse_date, self._warn_of_rounded_id)
-        missing = chosen.missing_from(columns)
-        self._missing = {role: why for role, why in missing.items() if self._missing is None or role in self._missing}
-        self._date_columns.add(roles.date)
-        return roles.post
-
-    def _warn_of_rounded_id(self, written: str) -> None:
+    def warn_of_rounded_id(self, written: str) -> None:
+        """Warn, once for the file, that a spreadsheet has rounded its ids."""
         if not self._has_rounded_ids:
             self._has_rounded_ids = True
             _log.warning(
@@ -215,7 +190,8 @@ class PostFile:
                 written[:40],
             )
 
-    def _parse_date(self, value: Any) -> datetime | None:
+    def parse_date(self, value: Any) -> datetime | None:
+        """Parse one of the file's dates. Warn of the first value that is no date, and raise ValueError for each."""
         try:
             return self._dates.parse(value)
         except AmbiguousDate:
@@ -238,7 +214,7 @@ class PostFile:
             for _, value, _ in results.with_headers_as_written(table).records:
                 for row in (wrapped_records(value) or [value]) if isinstance(value, dict) else ():
                     if isinstance(row, dict):
-                        lift_nested(row, self._paths)
+                        lift_nested(row, self._date_columns)
                         yield from map(row.get, self._date_columns)
 
     def _archived_notes(self) -> dict[datetime | None, str]:
@@ -249,16 +225,5 @@ class PostFile:
             return dict(filter(None, (x.archived_note(value) for _, value, _ in table.records)))
 
 
-def _wraps_posts(record: dict[str, Any]) -> bool:
-    """An API's answer may have a `message` or a `title` of its own, but it has no id as a post with replies has."""
-    first = next(iter(wrapped_records(record) or ()), None)
-    holds_posts = isinstance(first, dict) and (has_text_column(list(first)) or platform_reader(first) is not None)
-    return holds_posts and "text" not in record and not has_id_column(list(record))
-
-
 class _UnsettledDate(Exception):
     pass
-
-
-def _numbered(post: Post | None, position: int) -> Post | None:
-    return post if post is None or post.id is not None else post._replace(id=str(position))

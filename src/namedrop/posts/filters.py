@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from namedrop.errors import NamedropError
+from namedrop.posts.columns import Columns
 from namedrop.posts.post import Post
 
 _LINK = re.compile(r"https?://\S+")
@@ -36,9 +37,20 @@ class ReadCounts:
     """Dropped by `langs`."""
     bytes: int = field(default=0, compare=False)
     """How far into the files reading has come, for a progress bar."""
+    private: int = 0
+    """Direct messages and posts for followers only, which were left out."""
+    columns: dict[str, list[str]] = field(default_factory=dict, compare=False)
+    """The names of the columns that were read as `text`, `id`, `date`, `lang` and `author`."""
 
     def add_bytes(self, size: int) -> None:
         self.bytes += size
+
+    def add_columns(self, columns: Columns) -> None:
+        """Note the columns of one more table."""
+        for role in ("text", "id", "date", "lang", "author"):
+            names = self.columns.setdefault(role, [])
+            used = columns.text if role == "text" else [getattr(columns, role)]
+            names += [name for name in used if name and name not in names]
 
 
 def is_repost(post: Post) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from namedrop.output.terminal import printable
 from namedrop.posts.read import ReadCounts
 from namedrop.run.job import Tally
+from namedrop.tables.columns import listed
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -22,11 +23,18 @@ def summary(tally: Tally, counts: ReadCounts, *, tag: bool, seconds: float) -> s
     line = f"Found {found} in {tally.posts_with_entities:,} of {counted(tally.posts, 'post')} ({seconds:.1f} s)."
     others = (
         (counts.not_posts, "record that is not a post", "records that are not posts"),
+        (counts.private, "private post or message", "private posts or messages"),
         (counts.repeats, "repeat", "repeats"),
         (counts.other_languages, "post in another language", "posts in other languages"),
     )
     passed = ", ".join(counted(*other) for other in others if other[0])
     return f"{line} Passed over {passed}." if passed else line
+
+
+def columns_read(counts: ReadCounts) -> str:
+    """Say which columns were read, and which were not found."""
+    roles = {role: names for role, names in counts.columns.items() if names or role != "lang"}
+    return f"Columns: {'; '.join(f'{role} {listed(names)}' for role, names in roles.items())}."
 
 
 class ProgressBar:

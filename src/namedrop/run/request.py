@@ -9,6 +9,7 @@ from typing import Any
 from namedrop.errors import NamedropError
 from namedrop.models.folder import locate_model
 from namedrop.output.guard import refuse_overwrite
+from namedrop.posts.read import without_catalogs
 from namedrop.tables.sources import Source, list_files
 
 
@@ -49,8 +50,9 @@ class Request:
 
     def checked_files(self) -> list[Source]:
         """The files of posts, once it is sure that the outputs can be written and that none of them is an input."""
-        files = list_files(self.sources)
-        inputs = [place for place in (*files, *list_files(self.catalogs)) if isinstance(place, str | os.PathLike)]
+        catalogs = list_files(self.catalogs, quiet=True)
+        files = without_catalogs(list_files(self.sources), catalogs)
+        inputs = [place for place in (*files, *catalogs) if isinstance(place, str | os.PathLike)]
         inputs += locate_model(self.model).glob("*")
         for path in (self.output, self.unreadable):
             if path is not None and path.is_dir():

@@ -1,4 +1,4 @@
-"""Columns by their usual names, and the header among a table's first rows."""
+"""Columns by their usual names, and the values in their cells."""
 
 import re
 import unicodedata
@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-HEADER_SEARCH_ROWS = 30
+MISSING = frozenset(["", "NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"])
+"""How R, pandas, spreadsheets and databases write a value that is missing."""
 
 _MAX_LISTED = 40
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[Ee]\+0?[1-9]\d")
@@ -62,27 +63,6 @@ def listed(columns: Sequence[str]) -> str:
     return shown + (", ..." if len(columns) > _MAX_LISTED else "") or "none"
 
 
-def find_header(rows: Sequence[Sequence[Any]], vocabulary: Vocabulary) -> tuple[tuple[bool, int, int], int] | None:
-    """How sure the likeliest header is (has the main column, known names, width) and its index, if any row is one."""
-    best = None
-    widest = 0
-    for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
-        cells = [cell for cell in map(cell_text, row) if cell.strip()]
-        # Titles and export details are no wider than the table, and a list of one column has a gap under its title.
-        under_gap = not widest or not any(cell_text(cell).strip() for cell in rows[index - 1])
-        if len(cells) >= max(widest, 1) and (len(cells) > 1 or under_gap):
-            keys = {column_key(cell) for cell in cells if not cell.rstrip().endswith(":")}
-            main = keys & vocabulary.main
-            score = (bool(main), len(main | (keys & vocabulary.others)), len(cells))
-            # `Title,Weekly report` above a wider table is a detail of the export.
-            if best is not None and len(cells) > best[0][2] and score[1] >= best[0][1] == 1:
-                best = None
-            if score[1] and (best is None or score > best[0]):
-                best = score, index
-        widest = max(widest, len(cells))
-    return best
-
-
 def column_names(header: Iterable[Any]) -> list[str]:
     """A distinct name for each column, so that none is lost."""
     names: dict[str, None] = {}
@@ -103,6 +83,11 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float) and is_whole(value):
         return str(int(value))
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def is_missing(value: Any) -> bool:
+    """Tell whether a cell is empty, or holds a word for a missing value."""
+    return value.strip() in MISSING if type(value) is str else value is None or value != value
 
 
 def is_whole(number: float) -> bool:

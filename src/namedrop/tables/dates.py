@@ -11,14 +11,18 @@ DateOrder = Literal["dmy", "mdy"]
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
-_MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "unknown", "0"}
+_MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n", "unknown", "0"}
 _ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONE_HOURS |= {"AKST": -9, "AKDT": -8, "HST": -10, "ADT": -3, "BRT": -3, "BRST": -2, "ART": -3, "COT": -5, "PET": -5}
+_ZONE_HOURS |= {"CLT": -4, "CLST": -3, "WET": 0, "WEST": 1, "BST": 1, "MSK": 3, "TRT": 3, "WAT": 1, "CAT": 2, "EAT": 3}
+_ZONE_HOURS |= {"SAST": 2, "IDT": 3, "PKT": 5, "ICT": 7, "WIB": 7, "SGT": 8, "HKT": 8, "MYT": 8, "PHT": 8, "AWST": 8}
+_ZONE_HOURS |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
 _CLOCK = re.compile(
     r"(?:T|\b)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AaPp])\.?\s?[Mm]\b\.?)?"
-    r"\s*(Z\b|[A-Z]{2,3}[TC]\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?(?:\s*\(.*\))?"
+    r"\s*(Z\b|[A-Z]{2,3}[TC]\b|MSK|WIB)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?(?:\s*\(.*\))?"
 )
 _YEAR_LAST = re.compile(r"\D*+(?:\d\d?:[\d:]++\D++)?(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
 """A weekday or a time may come first."""
@@ -58,6 +62,14 @@ def time_or_none(value: Any) -> datetime | None:
         return parse_time(value)
     except ValueError:
         return None
+
+
+def is_date(value: Any) -> bool:
+    """Tell whether a value is a date, in whichever order its day and month are."""
+    try:
+        return parse_time(value, "dmy") is not None
+    except ValueError:
+        return False
 
 
 class FileDates:
@@ -101,6 +113,7 @@ def _from_number(number: float) -> datetime:
 
 
 def _parse_text(text: str, order: DateOrder | None) -> datetime | None:
+    text = text.strip('"')  # Bright Data's tables hold dates as JSON strings
     if text.lower() in _MISSING:
         return None
     if len(text) > 100:

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from namedrop.tables.columns import HEADER_SEARCH_ROWS, Vocabulary, column_key, column_names, find_header
+from namedrop.tables.columns import Vocabulary, column_key, column_names
+from namedrop.tables.header import BARE_HEADERS, HEADER_SEARCH_ROWS, Header, check_header, find_header, width_of
 from namedrop.tables.record import DAMAGE, MAX_RECORD_LENGTH, Record, Unreadable, damage_in
 
 _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"
 """For a table of one column, in which a comma is part of the value."""
 
-_BARE_HEADERS = {"name", "title", "text"}
 _COLUMN_NAME = re.compile(r"[^\s!]{0,80}( [^\s!]{1,30}){0,5}")
 _SPARE_REREADS = 100_000
 _FENCE = "```"
@@ -30,50 +30,71 @@ class Layout(NamedTuple):
     quoted: bool
 
 
-def find_layout(head: Sequence[str], vocabulary: Vocabulary, *, is_table: bool) -> Layout | None:
-    """From a file's first lines. Unless its name says that it `is_table`, it takes a clear header to make it one."""
+def find_layout(head: Sequence[str], vocabulary: Vocabulary, name: str, *, is_table: bool) -> Layout | None:
+    """Find a table in a file's first lines. Unless its name says that it `is_table`, that takes a clear header."""
     head = [line[:100_000] for line in head[:HEADER_SEARCH_ROWS]]
     stated = re.fullmatch(r'"?sep=(.)"?\1*', head[0]) if head else None
     if stated:
         head[0] = ""
-    splits = {mark: [_split(line, mark) for line in head] for mark in (stated[1] if stated else _DELIMITERS)}
-    headers = [(found, mark) for mark, rows in splits.items() if (found := find_header(rows, vocabulary))]
+    splits = {mark: _split(head, mark) for mark in (stated[1] if stated else _DELIMITERS)}
+    headers = {mark: found for mark, split in splits.items() if (found := find_header(split.rows, vocabulary))}
     if headers:
-        ((has_main, known, _), index), mark = max(headers, key=lambda header: header[0][0])
-        if not (is_table or stated or _is_clear_header(splits[mark], index, has_main, known)):
+        mark = max(headers, key=lambda mark: headers[mark].score)
+        if not (is_table or stated or _is_clear_header(splits[mark].rows, headers[mark])):
             return None
+        check_header(headers[mark], splits[mark].rows, vocabulary, name)
+        index = headers[mark].row
     elif is_table and (unknown := _unknown_header(splits)):
         index, mark = unknown
     else:
         return None
-    cells = splits[mark][index]
-    while not cells[-1].strip():
-        cells.pop()
+    cells, ends = splits[mark].rows[index], [0, *splits[mark].ends]
+    cells, written = cells[: width_of(cells)], "\n".join(head[ends[index] : ends[index + 1]])
     columns = column_names(cells)
-    padded = len(cells) > 1 and head[index].count(mark + " ") >= len(cells) - 1
+    padded = len(cells) > 1 and written.count(mark + " ") >= len(cells) - 1
     quoted = not (mark == "\t" and column_key(columns[0]) in vocabulary.unquoted)
-    return Layout(mark if mark in head[index] else _NO_DELIMITER, columns, index + 1, padded, quoted)
+    return Layout(mark if mark in written else _NO_DELIMITER, columns, ends[index + 1], padded, quoted)
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) or [""]
+class _Split(NamedTuple):
+    rows: list[list[str]]
+    ends: list[int]
+    """For each row, the number of its last line."""
 
 
-def _is_clear_header(rows: list[list[str]], index: int, has_main: bool, known: int) -> bool:
-    header, below = rows[index], [row for row in rows[index + 1 :] if any(row)]
-    if len(header) == 1:
-        return index == 0 and header[0].strip().lower() in _BARE_HEADERS
-    if not all(_COLUMN_NAME.fullmatch(cell.strip()) for cell in header):
+def _split(lines: Sequence[str], delimiter: str) -> _Split:
+    """Parse whole rows, so that the further lines of a quoted post are never taken for a header."""
+    split, start = _Split([], []), 0
+    while start < len(lines):
+        reader = csv.reader(
+            (line + "\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            row = next(reader)
+            start += reader.line_num
+        except csv.Error:  # a quote is left open, or this is not the file's delimiter
+            row = next(csv.reader([lines[start]], delimiter=delimiter, skipinitialspace=True))
+            start += 1
+        split.rows.append(row or [""])
+        split.ends.append(start)
+    return split
+
+
+def _is_clear_header(rows: list[list[str]], header: Header) -> bool:
+    names, below = rows[header.row], [row for row in rows[header.row + 1 :] if any(row)]
+    if len(names) == 1:
+        return header.row == 0 and names[0].strip().lower() in BARE_HEADERS
+    if not all(_COLUMN_NAME.fullmatch(name.strip()) for name in names):
         return False
-    fitting = sum(len(row) == len(header) for row in below)
-    if has_main and known > 1:
-        return index == 0 or 2 * fitting >= len(below)
-    return index == 0 and 2 * fitting > len(below) - has_main
+    fitting = sum(len(row) == len(names) for row in below)
+    if header.has_main and header.known > 1:
+        return header.row == 0 or 2 * fitting >= len(below)
+    return header.row == 0 and 2 * fitting > len(below) - header.has_main
 
 
-def _unknown_header(splits: dict[str, list[list[str]]]) -> tuple[int, str] | None:
-    """The first full row of a table whose names are all strange. A file with one value on most lines has none."""
-    for mark, rows in splits.items():
+def _unknown_header(splits: dict[str, _Split]) -> tuple[int, str] | None:
+    """Find the first full row of a table whose names are all strange. A file with one value on most lines has none."""
+    for mark, (rows, _) in splits.items():
         filled = [index for index, row in enumerate(rows) if "".join(row).strip()]
         widths = [len(rows[index]) for index in filled]
         if widths and (width := max(widths, key=widths.count)) > 1:

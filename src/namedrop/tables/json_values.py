@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
@@ -10,7 +10,14 @@ import orjson
 from namedrop.errors import NamedropError
 from namedrop.tables.record import DAMAGE, MAX_NESTING, MAX_RECORD_LENGTH, TOO_LONG, Record, Unreadable, damage_in
 
+OnEnvelope = Callable[[dict[str, Any]], object]
+"""Told of an object too large to hold before the items of its list come, and of an empty one after them.
+
+It gets the members before the list, and the list itself as an empty one.
+"""
+
 _TOO_DEEP = f"it is nested over {MAX_NESTING} levels deep"
+_MAX_ENVELOPE_MEMBERS, _MAX_ENVELOPE_LENGTH = 100, 100_000
 _WRAPPERS = "orderedItems data results bindings items records rows posts tweets statuses messages feed children".split()
 
 # Python's parser takes what pandas and scrapers write, and orjson refuses: NaN, and control characters in strings.
@@ -106,8 +113,9 @@ def _is_too_deep(value: Any, raw: str) -> bool:
 class JsonDocument:
     """Yields the items of top-level arrays, and top-level objects. One too large to hold is opened to its list."""
 
-    def __init__(self, texts: Iterator[str], name: str) -> None:
+    def __init__(self, texts: Iterator[str], name: str, on_envelope: OnEnvelope | None = None) -> None:
         self._texts, self._name = texts, name
+        self._on_envelope = on_envelope or (lambda envelope: None)
         self._buffer = ""
         self._at = 0
         self._line = 1
@@ -135,15 +143,20 @@ class JsonDocument:
             self._stop(f"{TOO_LONG}: split or remove it")
         self._move_to(self._at + 1)
         found = False
+        envelope: dict[str, Any] = {}
         while self._next_mark() != "}":
             while not (key := _KEY.match(self._buffer, self._at)) or key.end() == len(self._buffer):
                 if len(self._buffer) - self._at > MAX_RECORD_LENGTH or not self._read_more():
                     self._stop("the JSON breaks off here: mend it, or fetch the file again")
             self._move_to(key.end())
-            is_list = self._next_mark() == "["
-            if (is_list and key[0].split('"')[1] in _WRAPPERS) or self._value() is None:
+            name, is_list = key[0].split('"')[1], self._next_mark() == "["
+            if (is_list and name in _WRAPPERS) or (member := self._value()) is None:
                 found = True
+                self._on_envelope(envelope | {name: []})
                 yield from self._items() if is_list else self._members(depth + 1)
+                self._on_envelope({})
+            elif len(envelope) < _MAX_ENVELOPE_MEMBERS and len(member[2] or "") < _MAX_ENVELOPE_LENGTH:
+                envelope[name] = member[1]
         self._move_to(self._at + 1)
         if not found:
             self._stop(f"{TOO_LONG}: save it as JSON Lines")

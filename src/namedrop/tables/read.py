@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from namedrop.errors import NamedropError
-from namedrop.tables.columns import HEADER_SEARCH_ROWS, Vocabulary
+from namedrop.tables.columns import Vocabulary
 from namedrop.tables.decode import decode, split_lines, with_plain_line_ends
 from namedrop.tables.delimited import find_layout, read_lines, read_rows
-from namedrop.tables.json_values import JsonDocument, read_json_lines
+from namedrop.tables.header import HEADER_SEARCH_ROWS
+from namedrop.tables.json_values import JsonDocument, OnEnvelope, read_json_lines
 from namedrop.tables.record import Record
 from namedrop.tables.sources import CHUNK, OnRead, Opened, Source, open_source
 
@@ -20,6 +21,13 @@ _PARQUET_MAGIC = b"PAR1\x15"
 _JSON_LINES_SUFFIXES = {".jsonl", ".ndjson"}
 _JSON_SUFFIXES = {".json", ".js", *_JSON_LINES_SUFFIXES}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
+
+_MARKUP_SUFFIXES = {".html", ".htm", ".xhtml", ".mht", ".mhtml", ".xml"}
+_MARKUP_START = re.compile(
+    r"\s*+(?:<(?:!doctype\s|!--|\?xml\s|(?:html|head|body|meta|table|style|title)[\s>]|div[^<>]*+>\s*+<)|MIME-Version:)",
+    re.IGNORECASE,
+)
+_DOCUMENT_MAGIC = (b"%PDF-", b"{\\rtf")
 
 _BEFORE_JSON = re.compile(r"\s*+(?:(?://|```)[^\n]*+\n\s*+)*+(window\.YTD\.[\w.]+\s*=\s*)?")
 _JSON_START = re.compile(r'\{\s*(?:"[^"\n]*"\s*:|\}|$)|\[\s*(?:\{\s*(?:"|$)|"[^"\n]*"\s*[,\]]|\]|$)')
@@ -41,20 +49,25 @@ def open_table(
     encoding: str | None = None,
     sheet: str | None = None,
     on_read: OnRead | None = None,
+    on_envelope: OnEnvelope | None = None,
 ) -> Iterator[Table]:
     """The content decides the format. The suffix counts only where a line could be a row or plain text."""
     with open_source(source, on_read) as opened:
         start = next(opened.chunks, b"")
         opened = opened._replace(chunks=chain([start], opened.chunks))
+        if start.startswith(_DOCUMENT_MAGIC):
+            raise NamedropError(f"{opened.name} is a PDF or RTF document: save its text as plain text or CSV")
         if not start.startswith((*_WORKBOOK_MAGIC, _PARQUET_MAGIC)):
-            yield _text_table(opened, vocabulary, encoding)
+            yield _text_table(opened, vocabulary, encoding, on_envelope)
             return
-        from namedrop.tables.binary import read_parquet, read_workbook
-
         with _on_disk(opened) as path:
             if start.startswith(_PARQUET_MAGIC):
+                from namedrop.tables.parquet import read_parquet
+
                 records = read_parquet(path, opened.name)
             else:
+                from namedrop.tables.workbook import read_workbook
+
                 records = read_workbook(path, opened.name, vocabulary, sheet)
             try:
                 yield _with_columns(opened.name, records)
@@ -86,12 +99,17 @@ def _on_disk(opened: Opened) -> Iterator[Path]:
         yield path
 
 
-def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None) -> Table:
+def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None, on_envelope: OnEnvelope | None) -> Table:
     name, suffix = opened.name, opened.suffix
     exact_head, exact_rest = _read_head(decode(opened.chunks, name, encoding, translate=False), opened.live)
     head, rest = with_plain_line_ends(exact_head), map(with_plain_line_ends, exact_rest)
     if "\0" in head[:200] and head.count("\0") > max(len(head) // 200, head.count("\n")):
         raise NamedropError(f"{name} is not text, Excel or Parquet: save it as UTF-8 CSV or JSON Lines")
+    if _MARKUP_START.match(head) or (suffix in _MARKUP_SUFFIXES | {".xls"} and head.lstrip().startswith("<")):
+        raise NamedropError(
+            f"{name} is a web page or XML: export it as JSON or CSV instead, "
+            "or open its table in a spreadsheet and save that as .xlsx"
+        )
     before = _BEFORE_JSON.match(head)
     assert before is not None
     start = before.end()
@@ -99,9 +117,9 @@ def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None) ->
         texts = chain(["\n" * head.count("\n", 0, start) + head[start:]], rest)
         if _is_json_lines(head[start:], suffix):
             return Table(name, None, read_json_lines(split_lines(texts)))
-        return Table(name, None, iter(JsonDocument(texts, name)))
+        return Table(name, None, iter(JsonDocument(texts, name, on_envelope)))
     is_table = suffix in _TABLE_SUFFIXES
-    layout = find_layout(head.split("\n", HEADER_SEARCH_ROWS), vocabulary, is_table=is_table)
+    layout = find_layout(head.split("\n", HEADER_SEARCH_ROWS), vocabulary, name, is_table=is_table)
     lines = split_lines(chain([head], rest))
     if layout is None:
         return Table(name, None, read_lines(lines, quoted=is_table))

@@ -17,6 +17,9 @@ DAMAGE = "\udcff"
 CUT = DAMAGE + "\udcfe"
 """Ends what is kept of a line that was too long."""
 
+KEPT_OF_LONG_RECORD = 1000
+_MAX_REBUILT_LENGTH = 1_000_000
+
 TOO_LONG = f"the record is over {MAX_RECORD_LENGTH:,} characters"
 
 Record = tuple[int, Any, str | None]
@@ -51,6 +54,8 @@ def set_aside(file: str, record: Record, fault: Unreadable, on_bad: OnBad | None
     line, value, raw = record
     if raw is None:
         raw = json.dumps(value, default=str, ensure_ascii=False)
+        if len(raw) > _MAX_REBUILT_LENGTH:  # Parquet can give one long value in every row
+            raw = raw[:KEPT_OF_LONG_RECORD] + CUT
     bad = BadRecord(file, line, str(fault), raw.replace(CUT, "...").replace(DAMAGE, ""))
     if on_bad is None:
         raise NamedropError(f"{bad}: mend or remove that record")

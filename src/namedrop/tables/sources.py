@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from namedrop.errors import NamedropError
+from namedrop.tables.folders import COMPRESSED_SUFFIXES, DATA_SUFFIXES, files_under, suffix_of
 
 Source = str | os.PathLike[str] | BinaryIO
 """A file, a folder, `-` for standard input, or an open binary file."""
@@ -22,12 +23,9 @@ OnRead = Callable[[int], object]
 
 CHUNK = 1 << 16
 
-_COMPRESSED = {".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd"}
-_SUFFIXES = {"", ".txt", ".csv", ".tsv", ".tab", ".dat", ".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
-_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-DATA_ENDINGS = tuple(sorted((_SUFFIXES | _COMPRESSED) - {""}))
-_NOT_DATA = re.compile(r"[._]|~\$|(readme|licen[cs]e|copying|notice|provenance|changelog)(?![a-z])", re.IGNORECASE)
-_ARCHIVED_POSTS = re.compile(r"tweets?(-part\d+)?\.js|outbox\.json")
+DATA_ENDINGS = tuple(sorted(DATA_SUFFIXES | COMPRESSED_SUFFIXES))
+
+_MAX_NAMED = 8
 _MAGIC_LENGTH = 10
 
 _log = logging.getLogger("namedrop")
@@ -44,8 +42,11 @@ class Opened(NamedTuple):
     """Only for an uncompressed file on disk, which can be read in any order."""
 
 
-def list_files(sources: Iterable[Source]) -> list[Source]:
-    """The sources, with each folder replaced by the data files under it, in order of name."""
+def list_files(sources: Iterable[Source], *, quiet: bool = False) -> list[Source]:
+    """Return the sources, with each folder replaced by the data files under it, in order of name.
+
+    A warning names what was left out of a folder, unless `quiet` says that it will be listed again.
+    """
     files: list[Source] = []
     for source in sources:
         if source == "-" or not isinstance(source, str | os.PathLike):
@@ -54,35 +55,24 @@ def list_files(sources: Iterable[Source]) -> list[Source]:
             raise NamedropError(f"{path} does not exist: check the path")
         elif not path.is_dir():
             files.append(path)
-        elif found := _files_under(path):
-            files += found
         else:
-            raise NamedropError(f"the folder {path} holds no text, CSV, Excel, JSON or Parquet file: name a file")
+            found, skipped = files_under(path)
+            if not found:
+                only = f" (only {_some_of(skipped, path)})" if skipped else ""
+                raise NamedropError(
+                    f"the folder {path} holds no text, CSV, Excel, JSON or Parquet file{only}: name a file"
+                )
+            if skipped and not quiet:
+                _log.warning("%s: skipped %s. To read such a file, name it.", path, _some_of(skipped, path))
+            files += found
     return files
 
 
-def _files_under(folder: Path) -> list[Path]:
-    paths = sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not path.name.endswith(".unreadable.jsonl")
-        and not any(_NOT_DATA.match(part) for part in path.relative_to(folder).parts)
-    )
-    # An account's export keeps likes, followers and private messages beside its posts.
-    if archived := [path for path in paths if _ARCHIVED_POSTS.fullmatch(path.name)]:
-        exports = {path.parent.parent if path.parent.name == "data" else path.parent for path in archived}
-        accounts = {home for home in exports if (home / "actor.json").exists() or (home / "data/account.js").exists()}
-        paths = [path for path in paths if path in archived or accounts.isdisjoint(path.parents)]
-    others = {path for path in paths if _suffix(path.name) not in _SUFFIXES}.difference(archived)
-    if others:
-        _log.warning("%s: passed over %d file(s) of other types, such as %s", folder, len(others), min(others).name)
-    return [path for path in paths if path not in others]
-
-
-def _suffix(name: str) -> str:
-    path = Path(name.lower())
-    return Path(path.stem).suffix if path.suffix in _COMPRESSED else path.suffix
+def _some_of(paths: list[Path], folder: Path) -> str:
+    """Name the first few, and those that might be data before pictures and the like."""
+    paths = sorted(paths, key=lambda path: suffix_of(path.name) not in DATA_SUFFIXES and not path.is_dir())
+    names = ", ".join(str(path.relative_to(folder)) for path in paths[:_MAX_NAMED])
+    return f"{names} and {len(paths) - _MAX_NAMED:,} more" if len(paths) > _MAX_NAMED else names
 
 
 def is_on_disk(source: Source) -> bool:
@@ -116,7 +106,7 @@ def open_source(source: Source, on_read: OnRead | None = None) -> Iterator[Opene
         if unpacked is not None:
             stream = stack.enter_context(unpacked)
         path = Path(name) if on_disk and unpacked is None else None
-        yield Opened(name, _suffix(name), _chunks(stream, name), live, path)
+        yield Opened(name, suffix_of(name), _chunks(stream, name), live, path)
 
 
 class _Arriving(io.RawIOBase):

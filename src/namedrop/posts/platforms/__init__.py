@@ -1,9 +1,10 @@
-"""The records of X, Bluesky, Mastodon and Reddit."""
+"""The records of X, Bluesky, Mastodon, Reddit, YouTube and Facebook. `exports` describes the simpler formats."""
 
 from collections.abc import Callable
 from typing import Any
 
-from namedrop.posts.platforms import bluesky, mastodon, reddit, x
+from namedrop.posts.platforms import bluesky, facebook, mastodon, reddit, x, youtube
+from namedrop.posts.platforms.private import is_private
 from namedrop.posts.post import Post
 from namedrop.tables.record import Unreadable
 
@@ -11,18 +12,19 @@ Reader = Callable[[dict[str, Any]], Post | None]
 
 
 def platform_reader(record: dict[str, Any]) -> Reader | None:
-    """The reader for the platform that has records with these keys, if there is one."""
+    """Return the reader for the platform that has records like this one, if there is one."""
     keys = record.keys()
-    return bluesky.reader_for(keys) or mastodon.reader_for(keys) or reddit.reader_for(keys) or x.reader_for(keys)
+    by_keys = bluesky.reader_for(keys) or mastodon.reader_for(keys) or reddit.reader_for(keys) or x.reader_for(keys)
+    return by_keys or bluesky.item_reader_for(record) or youtube.reader_for(record) or facebook.reader_for(record)
 
 
-def post_from_record(record: Any) -> Post | None:
-    """The post in one platform record, or None for anything else, such as a like or a deletion.
+def post_from_record(record: Any, *, include_private: bool = False) -> Post | None:
+    """Return the post in one platform record, or None for anything else, such as a like or a private message.
 
     Raises ValueError for a record that is malformed.
     """
     reader = platform_reader(record) if isinstance(record, dict) else None
-    return None if reader is None else read_with(reader, record)
+    return None if reader is None or (not include_private and is_private(record)) else read_with(reader, record)
 
 
 def read_with(reader: Callable[..., Post | None], record: dict[str, Any], *context: Any) -> Post | None:

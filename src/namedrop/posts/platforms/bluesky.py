@@ -1,4 +1,4 @@
-"""Bluesky: Jetstream's events, old and new, and the posts that its API returns."""
+"""Bluesky: Jetstream's events, old and new, and the posts, feeds and threads that its API returns."""
 
 from collections.abc import Callable, KeysView
 from typing import Any
@@ -15,6 +15,24 @@ def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] |
     if "record" in keys and "uri" in keys and "cid" in keys:
         return _from_view
     return None
+
+
+def item_reader_for(record: dict[str, Any]) -> Callable[[dict[str, Any]], Post | None] | None:
+    """Return the reader for records like this one, if it is an item of a feed or a thread."""
+    if "uri" in record and ("notFound" in record or "blocked" in record) and "text" not in record:
+        return lambda hidden: None
+    view = record.get("post")
+    return _from_item if isinstance(view, dict) and reader_for(view.keys()) is _from_view else None
+
+
+def _from_item(item: dict[str, Any]) -> Post:
+    post, reason = _from_view(item["post"]), item.get("reason") or {}
+    if "by" not in reason:  # a pinned post has a reason too
+        return post
+    time = time_or_none(reason.get("indexedAt")) or post.created_at
+    return post._replace(
+        id=str(reason.get("uri") or post.id), created_at=time, author=reason["by"].get("handle"), repost=True
+    )
 
 
 def _from_event(event: dict[str, Any]) -> Post | None:

@@ -26,7 +26,7 @@ def whole_text(title: Any, body: Any) -> str:
 
 
 def _from_listed(child: dict[str, Any]) -> Post | None:
-    return _from_thing(child["data"]) if child["kind"] in ("t1", "t3") else None
+    return _from_thing(child["data"]) if child["kind"] in ("t1", "t3", "t4") else None
 
 
 def _from_thing(thing: dict[str, Any]) -> Post | None:
