@@ -180,3 +180,20 @@ def test_a_review_corrects_the_counts(record, save, table):
     ]
     rows = table("count", save(posts), "--labels", save(labels, "labels.jsonl"))
     assert [(row["id"], row["posts"]) for row in rows] == [("f-dune", "2"), ("f-heat", "1")]
+
+
+@pytest.mark.parametrize("more", [[], ["-o", "-"]])
+def test_csv_on_standard_output_holds_no_escape_codes(record, save, table, more):
+    results = save([record("[[A\x1b]0;x\x07\x9bna\nBo|PERSON]]")])
+    assert [row["name"] for row in table("count", results, *more)] == ["A\\x1b]0;x\\x07\\x9bna\nBo"]
+
+
+def test_counting_by_day_says_how_many_posts_have_no_date(record, save, run):
+    results = save([record("[[Up]]"), record("[[Up]]", "2024-03-01")])
+    assert "No date is known for 1 of 2 posts" in run("count", results, "--by", "day").stderr
+    assert run("count", results).stderr == ""
+
+
+def test_rs_missing_values_in_stored_results_are_no_ids_or_authors(record, save, table):
+    [row] = table("count", save([record("[[Up]]", id="NA", author="ana"), record("[[Up]]", id="NA", author="NA")]))
+    assert (row["posts"], row["authors"]) == ("2", "1")

@@ -20,7 +20,7 @@ from namedrop.output.cells import spreadsheet_safe
 from namedrop.output.formats import format_of
 from namedrop.output.records import json_lines, to_json
 from namedrop.output.table import COLUMNS, mention_table
-from namedrop.output.terminal import highlighted
+from namedrop.output.terminal import highlighted, printable_json
 from namedrop.result import Explanation
 
 ANY_TEXT = st.text(st.characters() | st.sampled_from('\ud83d\udcff\0\r\n",\t=\x1b\x85\u2028\u202e'))
@@ -214,3 +214,9 @@ def test_highlighting_reads_without_colour():
 def test_a_post_cannot_command_the_terminal(text):
     shown = highlighted([Result(Post(text * 2, text), (Entity(0, len(text), text, text, 1.0),))], color=False).decode()
     assert not re.search("[\0-\x1f\x7f-\x9f\u202e]", shown[:-1])
+
+
+def test_json_for_a_terminal_holds_no_controls_and_the_same_values():
+    record = {"text": "a\x1b[2J\x9b2J\x7f\u202e\n😍"}
+    shown = printable_json(json.dumps(record, ensure_ascii=False) + "\n")
+    assert (shown[:-1].isprintable(), shown[-1], json.loads(shown)) == (True, "\n", record)

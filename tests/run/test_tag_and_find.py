@@ -306,3 +306,43 @@ def test_a_workbooks_numbers_with_gaps_stay_numbers_in_parquet():
             sheet.write_row(number, 0, row)
     assert run("tag posts.xlsx -j 1 -o out.parquet").exit_code == 0
     assert pyarrow.parquet.read_table("out.parquet")["likes"].to_pylist() == [3, None]
+
+
+@pytest.mark.parametrize("mistake", ["--text-column txet", "--date-column wehn", "--encoding utf-9", "--lang en"])
+@pytest.mark.parametrize("resume", ["", "--resume"])
+def test_a_rerun_that_fails_at_its_start_keeps_the_saved_progress(stopped, mistake, resume):
+    stopped(f"{FIND} -o out.jsonl", KeyboardInterrupt())
+    assert run(f"{FIND} -o out.jsonl {mistake} {resume}").exit_code == 1
+    assert "after 12 posts" in run(f"{FIND} -o out.jsonl --resume").stderr
+    assert Path("out.jsonl").read_bytes() == run(FIND).stdout_bytes
+
+
+def test_a_rerun_that_finds_no_posts_keeps_the_saved_progress(stopped):
+    stopped(f"{FIND} -o out.jsonl", KeyboardInterrupt())
+    assert_one_line(run("tag - --lang ne -o out.jsonl", input="text,lang\nhi,en\n"), "no posts")
+    assert "after 12 posts" in run(f"{FIND} -o out.jsonl --resume").stderr
+
+
+def test_a_catalog_among_the_posts_is_not_read_as_posts():
+    for sources in (".", "films.txt posts.jsonl"):
+        result = run(f"find {sources} -c films.txt -j 1")
+        assert (len(records(result.stdout)), "films.txt is a catalog" in result.stderr) == (30, True)
+    assert len(records(run("find films.txt -c films.txt -j 1").stdout)) == 2
+
+
+@pytest.mark.parametrize(("posts", "catalog"), [("utf-8", "cp1257"), ("cp1257", "utf-8"), ("cp1257", "cp1257")])
+def test_the_encoding_reaches_whichever_file_needs_it(posts, catalog):
+    Path("posts.txt").write_text("watched Rīgas sargi", posts)
+    Path("films.txt").write_text("Rīgas sargi", catalog)
+    [record] = records(run("find posts.txt -c films.txt --threshold 0 --encoding cp1257").stdout)
+    assert [entity["entry"]["name"] for entity in record["entities"]] == ["Rīgas sargi"]
+
+
+def test_the_summary_names_the_columns_and_counts_private_posts():
+    Path("posts.csv").write_text("q,a,tweet_created,visibility\nx,y,2024-03-25,public\nx,secret,2024-03-25,direct\n")
+    command = "find posts.csv -c films.txt --text-column q --text-column a"
+    result = run(command)
+    assert [record["text"] for record in records(result.stdout)] == ["x\n\ny"]
+    assert "Passed over 1 private post or message." in result.stderr
+    assert result.stderr.endswith("Columns: text 'q', 'a'; id none; date 'tweet_created'; author none.\n")
+    assert "secret" in run(command, "--include-private").stdout

@@ -14,7 +14,7 @@ from namedrop.posts.columns import Chosen
 from namedrop.posts.post import Post
 from namedrop.posts.results import is_mention_table, post_cells, unguarded, with_headers_as_written
 from namedrop.result import Entity, Result
-from namedrop.tables.columns import cell_text, id_text
+from namedrop.tables.columns import MISSING, cell_text, id_text
 from namedrop.tables.dates import AmbiguousDate, FileDates
 from namedrop.tables.decode import with_plain_line_ends
 from namedrop.tables.read import open_table
@@ -136,9 +136,14 @@ def _result(record: dict[str, Any], dates: _Dates) -> Result:
             done = end
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError, NamedropError) as error:
         raise Unreadable("an entity is malformed, out of order or outside the text") from error
-    author = cell_text(get("author")) or None
-    post = Post(text, id_text(get("id")) or None, dates.read(get("created_at")), None, author, get("repost") is True)
+    post_id, author = id_text(get("id")), cell_text(get("author"))
+    # Earlier versions wrote R's NA as an id and an author.
+    post = Post(text, _or_none(post_id), dates.read(get("created_at")), None, _or_none(author), get("repost") is True)
     return Result(post, tuple(entities))
+
+
+def _or_none(label: str) -> str | None:
+    return None if label in MISSING else label
 
 
 @lru_cache(maxsize=1 << 17)

@@ -42,9 +42,10 @@ def command(
     answering.check_output(output, (*sources, *labels), (".csv", ".tsv"))
     with without_overheads(), answering.setting_aside(output) as on_bad:
         from namedrop.answers.counts import count
-        from namedrop.answers.mentions import gather
+        from namedrop.answers.mentions import UNDATED, gather
         from namedrop.answers.results import read_results
         from namedrop.answers.review import Review
+        from namedrop.output.terminal import printable_cells
         from namedrop.run.console import counted, say
 
         results = read_results(*sources, on_bad=on_bad)
@@ -57,8 +58,16 @@ def command(
                 answering.show_table(counts.header, list(counts.rows(shown)))
             if len(shown) < len(chosen):
                 say(f"These are {len(shown):,} of {len(chosen):,} rows. For more, add --top N or -o FILE.")
+        elif output is None or str(output) == "-":  # a pipe may end in a terminal too
+            answering.write_csv(output, counts.header, map(printable_cells, counts.rows(chosen)))
         else:
             answering.write_csv(output, counts.header, counts.rows(chosen))
+        if unit and (undated := int((mentions.times == UNDATED).sum())):
+            posts = counted(len(mentions.times), "post")
+            say(
+                f"No date is known for {undated:,} of {posts}, so their rows have no {unit}."
+                " If the posts have dates, run tag or find again with --date-column."
+            )
         if not len(chosen):
             present = ", ".join(sorted({name.type for name in mentions.names})[:20])
             say(f"No mention has that type. The types are {present}." if present else "The results hold no mention.")

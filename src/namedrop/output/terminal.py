@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from namedrop.output.cells import Cell
 from namedrop.result import Entity, Result
 
 # Control characters could move the cursor or retitle the window, and direction overrides could reorder the line.
@@ -15,6 +16,16 @@ _NAMES = {"PERSON": "1;35", "ORGANIZATION": "1;36", "LOCATION": "1;33", "WORK": 
 def printable(text: str) -> str:
     """One line that a terminal shows and does not obey: line breaks and other controls are spelled out."""
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def printable_json(lines: str) -> str:
+    """Escape, in JSON's own way, the controls that JSON allows and a terminal obeys."""
+    return _UNSAFE.sub(lambda found: found[0] if found[0] == "\n" else f"\\u{ord(found[0]):04x}", lines)
+
+
+def printable_cells(row: Iterable[Cell]) -> list[Cell]:
+    """Spell out the controls in a row of a table, apart from line breaks, which CSV quotes."""
+    return ["\n".join(map(printable, cell.split("\n"))) if isinstance(cell, str) else cell for cell in row]
 
 
 def highlighted(results: Iterable[Result], *, color: bool) -> bytes:

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 from namedrop.errors import NamedropError, remedy
 from namedrop.output.formats import Format, format_of
 from namedrop.output.records import json_lines
-from namedrop.output.terminal import highlighted
+from namedrop.output.terminal import highlighted, printable_json
 from namedrop.posts.post import Post
 from namedrop.recognizer import Recognizer
 from namedrop.run.backlog import Backlog
-from namedrop.run.console import ProgressBar, counted, say, summary
+from namedrop.run.console import ProgressBar, columns_read, counted, say, summary
 from namedrop.run.intake import Intake
 from namedrop.run.job import Done, Job, Tally, checksum
 from namedrop.run.request import Request
@@ -43,6 +43,8 @@ def execute(request: Request, load: Callable[[], Recognizer]) -> int:
             intake.forget_earlier_faults()
             if not (request.quiet or request.texts):
                 say(summary(run.tally, intake.counts, tag=request.tag, seconds=time.monotonic() - started))
+                if intake.counts.columns:
+                    say(columns_read(intake.counts))
         except NamedropError:
             intake.withdraw_faults()
             raise
@@ -87,10 +89,11 @@ class _Run:
         with ExitStack() as stack:
             path = self._request.output
             stream = stack.enter_context(path.open("ab")) if path else sys.stdout.buffer
+            is_json = self._job.render is json_lines
 
             def write(done: Done) -> None:
                 if to_terminal:
-                    _show(done.output.decode())
+                    _show(printable_json(done.output.decode()) if is_json else done.output.decode())
                     return
                 unwritten = memoryview(done.output)
                 while unwritten:  # under `python -u`, stdout may take only a part
@@ -126,6 +129,11 @@ class _Run:
                 if fault:
                     self._keep_incomplete(output, form)
                     raise fault
+                if output.holds_progress and not self.tally.posts:
+                    raise NamedropError(
+                        f"there are no posts to write in place of the stopped run of {path}: "
+                        "check the input and the filters, or write to another file"
+                    )
                 if form.assemble is None:
                     self._end_if_empty(output.write)
                 if note := output.finish(form.assemble, request.incomplete_file):

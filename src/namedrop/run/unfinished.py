@@ -42,16 +42,28 @@ class Unfinished:
     def __init__(self, path: Path, folder: Path, settings: dict[str, Any], *, resume: bool) -> None:
         self._path, self._settings = path, settings
         self._spool, self._checkpoint = folder / "results", folder / "checkpoint"
-        if not resume:
-            self._checkpoint.unlink(missing_ok=True)
-        self._written = self._saved = self._read_checkpoint()
+        self._written = self._saved = self._read_checkpoint() if resume else _Progress()
         self._saved_at = time.monotonic()
+        self._holds_earlier_run = not resume and self._checkpoint.exists()
         self._file = self._spool.open("ab")
-        self._file.truncate(self._written.size)
+        if not self._holds_earlier_run:
+            self._file.truncate(self._written.size)
 
     @property
     def tally(self) -> Tally:
         return self._written.tally
+
+    @property
+    def holds_progress(self) -> bool:
+        """Tell whether the folder has results that a later run could carry on."""
+        return self._holds_earlier_run or self.tally.posts > 0
+
+    def _discard_earlier_run(self) -> None:
+        """Start again only once there are new results, so that a run that fails at its start destroys nothing."""
+        if self._holds_earlier_run:
+            self._checkpoint.unlink(missing_ok=True)
+            self._file.truncate(0)
+            self._holds_earlier_run = False
 
     def _read_checkpoint(self) -> _Progress:
         if not (self._checkpoint.exists() and self._spool.exists()):
@@ -70,6 +82,7 @@ class Unfinished:
         return progress
 
     def write(self, done: Done) -> None:
+        self._discard_earlier_run()
         self._file.write(done.output)
         self._file.flush()
         size = self._written.size + len(done.output)
@@ -87,6 +100,7 @@ class Unfinished:
 
     def publish(self, path: Path, assemble: Assemble | None, *, keep: bool = False) -> str | None:
         """Make the results so far into the file `path`. Returns the writer's note. `keep` lets the run resume."""
+        self._discard_earlier_run()
         self._file.truncate(self._written.size)  # Ctrl-C may have come in the middle of a batch
         whole, note = self._spool, None
         if assemble or keep:
@@ -155,7 +169,7 @@ def unfinished(path: Path, settings: dict[str, Any], *, resume: bool) -> Iterato
         if output:
             output.close()
         lock.release()
-        if output and not output.tally.posts:
+        if output and not output.holds_progress:
             shutil.rmtree(folder, ignore_errors=True)
 
 
