@@ -62,6 +62,16 @@ def as_comment(post):
     return {"id": post["id"], "created_utc": 1_700_000_000, "body": post["text"], "link_id": "t3_a", "author": "a"}
 
 
+def as_telegram(post):
+    message = {"id": post["likes"], "type": "message", "date": post["date"], "date_unixtime": "1700000000"}
+    return message | {"from": post["author"], "text": [{"type": "bold", "text": "Today"}, f" {post['text']}"]}
+
+
+def as_captured(post):
+    data = {"pk": post["id"], "taken_at": 1_700_000_000, "user": {"username": "a"}, "caption": {"text": post["text"]}}
+    return {"source_platform": "instagram.com", "data": data}
+
+
 def json_lines(rows):
     return b"".join(orjson.dumps(row) + b"\n" for row in rows)
 
@@ -110,7 +120,8 @@ def main():
         folder = Path(scratch)
         for suffix in "txt csv jsonl jsonl.gz jsonl.bz2 jsonl.xz jsonl.zst json parquet xlsx".split():
             measure(f"posts, .{suffix}", read_posts, folder / f"posts.{suffix}", post_rows)
-        for label, shape in {"X": as_tweet, "Bluesky": as_event, "Mastodon": as_status, "Reddit": as_comment}.items():
+        shapes = {"X": as_tweet, "Bluesky": as_event, "Mastodon": as_status, "Reddit": as_comment}
+        for label, shape in (shapes | {"Telegram": as_telegram, "Zeeschuimer": as_captured}).items():
             measure(f"posts, {label}", read_posts, folder / "posts.jsonl", list(map(shape, post_rows)))
         for suffix in "txt csv jsonl json parquet xlsx".split():
             rows = name_rows if suffix in ("txt", "csv") else name_rows[: arguments.posts]

@@ -51,6 +51,10 @@ def test_submissions_and_comments_in_one_table():
     assert texts("title,selftext,body\na,b,\n,,c") == ["a\n\nb", "c"]
 
 
+def test_a_totals_row_is_no_title():
+    assert texts("title,score,body\na,4,b\nTotal,4,") == ["a\n\nb"]
+
+
 def test_several_text_columns():
     assert read("q,a,title\nx,y,z", text_column=["a", "q"]) == [Post("y\n\nx", "1", meta={"title": "z"})]
     assert texts("title,body\nx,y", text_column="body") == ["y"]

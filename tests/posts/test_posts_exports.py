@@ -6,8 +6,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from namedrop import Post, read_posts
 from namedrop.posts.read import ReadCounts
@@ -124,22 +122,24 @@ def test_id_date_author_and_text(case):
     assert (post.text, post.id, post.created_at, post.author) == (TEXT, "7", TIME, "ana")
 
 
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["text", "id", "type"]), inner),
-    max_leaves=4,
-)
-
-
-@given(st.data(), JSON)
-def test_a_field_of_the_wrong_type_never_stops_a_run(data, value):
+@pytest.mark.parametrize("value", [None, True, 7, "a", [], [None], ["a", {"text": 7}], {}, {"text": {}}], ids=repr)
+def test_a_field_of_the_wrong_type_never_stops_a_run(value):
     item = {"post": view("a"), "reason": {"by": {}}, "replies": []}
     for record in (*RECORDS.values(), TELEGRAM, item, {"timestamp": UNIX, "data": [{"post": "a"}], "title": "b"}):
         record = record["data"] if "source_platform" in record else record
-        changed = record | {data.draw(st.sampled_from(sorted(record))): value}
-        posts = read([{"text": "first"}, record, changed, {"text": "last"}], on_bad=str)
-        assert posts[-1].text == "last"
-        assert all(type(post.text) is type(post.id) is str and isinstance(post.author, str | None) for post in posts)
+        changed = [record | {field: value} for field in record]
+        for records in ([record, *changed], changed):
+            posts = read([{"text": "first"}, *records, {"text": "last"}], on_bad=str)
+            assert posts[-1].text == "last"
+            assert all(
+                type(post.text) is type(post.id) is str and isinstance(post.author, str | None) for post in posts
+            )
+
+
+def test_a_record_whose_text_has_moved_is_set_aside():
+    bad = []
+    assert read(captured(TWEET | {"legacy": {"words": TEXT}}), on_bad=bad.append) == []
+    assert "lacks the field 'legacy.full_text'" in bad[0].reason
 
 
 def test_reposts_are_marked():

@@ -1,7 +1,8 @@
 """One post."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 MAX_POST_LENGTH = 1_000_000
@@ -19,3 +20,7 @@ class Post(NamedTuple):
     repost: bool | None = None
     meta: Mapping[str, Any] | None = None
     """The user's other columns."""
+
+
+new_post: Callable[[tuple[Any, ...]], Post] = partial(tuple.__new__, Post)
+"""Makes a post from all its fields in order. For the readers' inner loops, where it takes half the time of `Post`."""

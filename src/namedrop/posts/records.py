@@ -10,7 +10,7 @@ from namedrop.posts.paths import lift_nested, values_at
 from namedrop.posts.platforms import platform_reader, read_with, x
 from namedrop.posts.platforms.exports import export_with, inner_paths
 from namedrop.posts.platforms.private import count_messages, privacy_test
-from namedrop.posts.post import Post
+from namedrop.posts.post import Post, new_post
 from namedrop.tables.columns import column_key, named_column
 from namedrop.tables.json_values import wrapped_records
 from namedrop.tables.record import Unreadable
@@ -88,7 +88,7 @@ class RecordReader:
                 raise Unreadable("it is neither text nor an object")
             if self._is_any_chosen:
                 raise NoHeader
-            return Post(value, str(position))
+            return new_post((value, str(position), None, None, None, None, None))
         if self._paths:
             lift_nested(value, self._paths, self._chosen.text)
         reader = self._readers.get(shape := tuple(value))
@@ -119,7 +119,7 @@ class RecordReader:
 
     def _by_fields(self, sample: dict[str, Any]) -> Reader | None:
         if platform := results.post_from_result if results.is_result(sample) else platform_reader(sample):
-            return lambda record, position: _numbered(read_with(platform, record), position)
+            return partial(_from_platform, platform)
         if isinstance(sample.get("tweet"), dict):
             return lambda record, _: Page([record["tweet"]], self.read)
         if export_with(sample) is None and _is_page(sample, TEXT.matches(sample)):
@@ -138,7 +138,7 @@ class RecordReader:
 
     def _from_page(self, paths: list[str], record: dict[str, Any], position: int) -> Found:
         if not self._chosen.text and (page := x.page_of(record)):
-            return Page(page[0], lambda item, place: _numbered(read_with(x.from_v2, item, page[1]), place))
+            return Page(page[0], partial(_from_platform, partial(x.from_v2, includes=page[1])))
         if paths and (items := _records_at(record, paths)):
             return Page(_records_at(record, ["post"]) + items, self.read)
         if (wrapped := wrapped_records(record)) is not None and _key_of(wrapped, record) not in _ATTACHMENTS:
@@ -173,5 +173,6 @@ def _is_page(record: dict[str, Any], texts: list[str]) -> bool:
     return key not in _REPLIES and key not in _ATTACHMENTS and not (ID.matches(record) or AUTHOR.matches(record))
 
 
-def _numbered(post: Post | None, position: int) -> Post | None:
+def _from_platform(platform: Callable[..., Post | None], record: dict[str, Any], position: int) -> Post | None:
+    post = read_with(platform, record)
     return post if post is None or post.id is not None else post._replace(id=str(position))

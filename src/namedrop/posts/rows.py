@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from namedrop.posts.columns import AUTHOR, TEXT, Columns
 from namedrop.posts.paths import text_paths
-from namedrop.posts.post import Post
+from namedrop.posts.post import Post, new_post
 from namedrop.tables.columns import MISSING, cell_text, column_key, id_text, is_rounded, named_column
 from namedrop.tables.record import Unreadable
 
@@ -52,14 +52,21 @@ class RowReader:
         text = row.get(self._text)
         if type(text) is not str:
             text = self._joined_text(row) if self._text is None else _as_text(row, self._text)
-        if (not text or text.isdecimal()) and _is_totals(row):
+        body = text if self._text is not None else cell_text(row.get(self._texts[-1]))
+        if (not body or body.isdecimal()) and _is_totals(row):
             return None
         copies = {column: row[column] for column in self._copied if column in row} if self._copied else None
-        for column in self._texts:
-            row.pop(column, None)
+        if self._text is not None:
+            del row[self._text]
+        else:
+            for column in self._texts:
+                row.pop(column, None)
         if self._clean:
             text = self._clean(text)
-        if is_rounded(post_id := id_text(row.get(self._id, ""))):
+        post_id = row.get(self._id, "")
+        if type(post_id) is not str or not post_id.isalnum():  # most ids need no cleaning
+            post_id = id_text(post_id)
+        if "+" in post_id and is_rounded(post_id):
             self._warn_of_rounded_id(post_id)
             post_id = ""
         else:
@@ -81,9 +88,8 @@ class RowReader:
                 row.pop(self._repost, None)
         if copies:
             row.update(copies)
-        return Post(
-            text, str(position) if post_id in MISSING else post_id, created_at, lang, author, repost, row or None
-        )
+        post_id = str(position) if post_id in MISSING else post_id
+        return new_post((text, post_id, created_at, lang, author, repost, row or None))
 
     def _joined_text(self, row: dict[Any, Any]) -> str:
         present = [column for column in self._texts if column in row] or self._texts

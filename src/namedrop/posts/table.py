@@ -9,6 +9,7 @@ from namedrop.posts.platforms.exports import Export, alternatives, export_with
 from namedrop.posts.post import Post
 from namedrop.posts.rows import CellReader, RowReader
 from namedrop.tables.columns import is_missing, named_column
+from namedrop.tables.record import Unreadable
 
 _ANY_TABLE = Export(marks=())
 _REPOST = "is_repost"
@@ -61,8 +62,9 @@ class _Fields:
 
     def __init__(self, export: Export, header: list[str]) -> None:
         self._header = header
-        self.made: dict[str, tuple[list[str], bool]] = {}
-        """For each column to make, the paths to try and whether it is the post's text."""
+        self._texts: list[str] = []
+        self.made: dict[str, list[str]] = {}
+        """For each column to make, the paths to try."""
         self.repost = self._present(export.repost)
         """The paths at which only a repost has a value."""
 
@@ -77,24 +79,30 @@ class _Fields:
             return None
         name = next((path for path in paths if path in self._header), paths[-1])
         if len(paths) > 1 or name not in self._header:
-            self.made[name] = paths, is_text
+            self.made[name] = paths
+            if is_text:
+                self._texts.append(name)
         return name
 
     def fill(self, row: dict[str, Any]) -> None:
         """Add the columns to one row."""
         if self.repost:
-            row[_REPOST] = _first_value(row, self.repost, is_text=False) is not None
-        made = {name: _first_value(row, paths, is_text=is_text) for name, (paths, is_text) in self.made.items()}
-        for name, (_, is_text) in self.made.items():
-            if is_text:  # the field that held the text does not go to `meta`
-                row.pop(name.partition(".")[0], None)
-        row.update(made)
+            row[_REPOST] = _first_value(row, self.repost) is not None
+        texts = {name: _first_text(row, self.made[name]) for name in self._texts}
+        others = {name: _first_value(row, paths) for name, paths in self.made.items() if name not in texts}
+        for name in texts:
+            row.pop(name.partition(".")[0], None)  # the field that held the text does not go to `meta`
+        row.update(texts | others)
 
 
-def _first_value(row: dict[str, Any], paths: list[str], *, is_text: bool) -> Any:
-    follow = text_at if is_text else value_at
-    for path in paths:
-        value = row[path] if path in row else follow(row, path)
-        if value if is_text else not is_missing(value):
-            return value
-    return None
+def _first_value(row: dict[str, Any], paths: list[str]) -> Any:
+    values = (row[path] if path in row else value_at(row, path) for path in paths)
+    return next((value for value in values if not is_missing(value)), None)
+
+
+def _first_text(row: dict[str, Any], paths: list[str]) -> Any:
+    """Return the first text that is not empty. A site that has moved its text must not give empty posts."""
+    texts = [row[path] or "" if path in row else text_at(row, path) for path in paths]
+    if all(text is None for text in texts):
+        raise Unreadable(f"it lacks the field {paths[-1]!r}")
+    return next(filter(None, texts), "")

@@ -39,9 +39,10 @@ def parse_time(value: Any, order: DateOrder | None = None) -> datetime | None:
             if value[4:5] != "-":
                 return _parse_text(value.strip(), order)
             try:
-                value = datetime.fromisoformat(value)
+                time = datetime.fromisoformat(value)
             except ValueError:
                 return _parse_text(value.strip(), order)
+            return time.astimezone(UTC) if time.tzinfo else datetime.combine(time, time.time(), UTC)
         if isinstance(value, datetime):
             return value.astimezone(UTC) if value.tzinfo else datetime.combine(value, value.time(), UTC)
         if isinstance(value, date):

@@ -27,9 +27,10 @@ def read_parquet(path: Path, name: str) -> Iterator[Record]:
             room -= max(batch.nbytes - _USUAL_ROW_BYTES * batch.num_rows, 0)
             if room < 0:
                 raise _too_large(name)
-            for row in _in_microseconds(batch).to_pylist():
+            names, columns = batch.schema.names, [column.to_pylist() for column in _in_microseconds(batch).columns]
+            for cells in zip(*columns, strict=True):
                 number += 1
-                yield number, row, None
+                yield number, dict(zip(names, cells)), None  # noqa: B905
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         cause = str(error).partition("\n")[0]
         raise NamedropError(f"{name} is cut short or damaged ({cause}): fetch or copy it again") from error
@@ -100,6 +101,8 @@ def _without_dictionaries(batch: Any) -> Any:
 
 def _in_microseconds(batch: Any) -> Any:
     """Cut the nanoseconds that pandas and Spark write, which a datetime cannot hold."""
+    if not any(map(pyarrow.types.is_timestamp, batch.schema.types)):
+        return batch
     fields = [
         field.with_type(pyarrow.timestamp("us")) if pyarrow.types.is_timestamp(field.type) else field
         for field in batch.schema

@@ -3,7 +3,7 @@
 import logging
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,12 +67,32 @@ def _read_sheets(sheets: list[_Sheet], name: str, vocabulary: Vocabulary) -> Ite
             continue
         skipped = 0 if is_bare_list else header.row + 1
         for number, row in enumerate(islice(chain(head, rest), skipped, None), skipped + 1):
-            cells = dict(zip(columns, map(_cell_value, row), strict=False))
-            unnamed = _cells_beyond(row, len(columns))
-            if any(cell_text(cell).strip() for cell in cells.values()):
-                yield number, cell_text(row[0]) if is_bare_list else cells | unnamed, None
+            cells = _named_cells(columns, row)
+            unnamed = _cells_beyond(row, len(columns)) if len(row) > len(columns) else None
+            if _has_value(cells.values()):
+                if unnamed:
+                    cells.update(unnamed)
+                yield number, cell_text(row[0]) if is_bare_list else cells, None
             elif unnamed:
                 yield number, Unreadable("its only values lie outside the table's columns"), str(unnamed)
+
+
+def _named_cells(columns: list[str], row: list[Any]) -> dict[str, Any]:
+    """Give whole numbers as integers, since a workbook has only floats, and empty text as a missing value."""
+    cells = dict(zip(columns, row))  # noqa: B905
+    for column, cell in cells.items():
+        if type(cell) is float and is_whole(cell):
+            cells[column] = int(cell)
+        elif cell == "":
+            cells[column] = None
+    return cells
+
+
+def _has_value(cells: Iterable[Any]) -> bool:
+    for cell in cells:  # noqa: SIM110  # any() would slow every row
+        if cell is not None and (type(cell) is not str or not cell.isspace()):
+            return True
+    return False
 
 
 def _cells_beyond(row: list[Any], width: int) -> dict[str, Any]:
@@ -80,12 +100,5 @@ def _cells_beyond(row: list[Any], width: int) -> dict[str, Any]:
     beyond = row[width:]
     if beyond.count(None) == len(beyond):
         return {}
-    filled = ((number, cell) for number, cell in enumerate(beyond, width + 1) if cell_text(cell).strip())
-    return {f"column {number}": _cell_value(cell) for number, cell in filled}
-
-
-def _cell_value(cell: Any) -> Any:
-    """Give a whole number as an integer, and empty text as a missing value."""
-    if type(cell) is float:
-        return int(cell) if is_whole(cell) else cell
-    return None if cell == "" else cell
+    filled = {f"column {number}": cell for number, cell in enumerate(beyond, width + 1) if cell_text(cell).strip()}
+    return _named_cells(list(filled), list(filled.values()))

@@ -10,6 +10,8 @@ from namedrop.tables.record import Unreadable
 
 Reader = Callable[[dict[str, Any]], Post | None]
 
+_LABEL_TYPES = (str, type(None))
+
 
 def platform_reader(record: dict[str, Any]) -> Reader | None:
     """Return the reader for the platform that has records like this one, if there is one."""
@@ -27,15 +29,15 @@ def post_from_record(record: Any, *, include_private: bool = False) -> Post | No
     return None if reader is None or (not include_private and is_private(record)) else read_with(reader, record)
 
 
-def read_with(reader: Callable[..., Post | None], record: dict[str, Any], *context: Any) -> Post | None:
+def read_with(reader: Callable[..., Post | None], record: dict[str, Any]) -> Post | None:
     """Readers trust the shape of a record, and this is where that is checked."""
     try:
-        post = reader(record, *context)
+        post = reader(record)
     except KeyError as error:
         raise Unreadable(f"it lacks the field {error}") from error
     except (TypeError, AttributeError, IndexError) as error:
         raise Unreadable("one of its fields has a type that its platform does not use") from error
-    if post is not None and not {type(post.lang), type(post.author)} <= {str, type(None)}:
+    if post is not None and (type(post.lang) not in _LABEL_TYPES or type(post.author) not in _LABEL_TYPES):
         raise Unreadable("its language or author is not text")
     if post is not None and type(post.text) is not str:
         raise Unreadable("its text is not text")
