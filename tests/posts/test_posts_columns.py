@@ -80,6 +80,12 @@ def test_a_post_with_an_author_keeps_any_list():
     assert texts({"author": "ana", "message": "the post", "data": [{"message": "a part"}]}) == ["the post"]
 
 
+@pytest.mark.parametrize("post", [{"content": "a", "caption": "b"}, {"author": "ana", "words": "a"}])
+def test_comments_do_not_stand_in_for_unclear_text(post):
+    with pytest.raises(NamedropError, match="pass --text-column"):
+        read(post | {"comments": [{"text": "nice"}]})
+
+
 def test_attachments_do_not_stand_in_for_missing_text():
     bad = []
     assert texts([{"text": "a"}, {"user": "ana", "attachments": [{"title": "photo.jpg"}]}], on_bad=bad.append) == ["a"]

@@ -127,7 +127,11 @@ class RecordReader:
         try:
             return self._as_table(sample)
         except NoSuchColumn:
-            return None
+            # A post whose text is unclear is a fault, and its replies must not stand in for it.
+            is_post = _key_of(wrapped_records(sample), sample) in _REPLIES and (
+                TEXT.matches(sample) or AUTHOR.matches(sample)
+            )
+            return (lambda record, position: self._as_table(record)(record, position)) if is_post else None
 
     def _from_thread(self, reader: Reader, paths: list[str], record: dict[str, Any], position: int) -> Found:
         replies = Page(_records_at(record, paths), self.read)
@@ -156,8 +160,8 @@ def _records_at(record: dict[str, Any], paths: list[str]) -> list[Any]:
     return [item for path in paths for item in values_at(record, path) if type(item) is dict]
 
 
-def _key_of(items: list[Any], record: dict[str, Any]) -> str | None:
-    return next((column_key(key) for key, value in record.items() if value is items), None)
+def _key_of(items: list[Any] | None, record: dict[str, Any]) -> str | None:
+    return next((column_key(key) for key, value in record.items() if items is not None and value is items), None)
 
 
 def _is_page(record: dict[str, Any], texts: list[str]) -> bool:
@@ -168,7 +172,9 @@ def _is_page(record: dict[str, Any], texts: list[str]) -> bool:
     if not (items and isinstance(items[0], dict) and (TEXT.matches(items[0]) or _is_known(items[0]))):
         return False
     key = _key_of(items, record)
-    if key in _POST_LISTS or not texts:
+    if not texts:
+        return key not in _REPLIES or not AUTHOR.matches(record)
+    if key in _POST_LISTS:
         return True
     return key not in _REPLIES and key not in _ATTACHMENTS and not (ID.matches(record) or AUTHOR.matches(record))
 
