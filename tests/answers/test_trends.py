@@ -18,6 +18,17 @@ def test_the_unit_suits_the_dates_and_strays_are_left_off():
     assert len(timeline(np.array([0, 9000 * DAY]), "day").periods) == MAX_PERIODS
 
 
+def test_strays_are_left_off_few_posts_too_and_a_quiet_day_is_no_stray():
+    def days_charted(*days):
+        return len(timeline((np.array(days) * DAY).astype(np.int64), "day").periods)
+
+    ten = range(19_000, 19_010)
+    assert days_charted(*ten, 19_019) == days_charted(0, *ten) == days_charted(0, 0, 0, *ten) == 10
+    assert days_charted(*[19_000] * 500, 19_001) == 2
+    assert days_charted(*range(19_000, 19_071, 7)) == 71
+    assert days_charted(19_000, 19_001, 19_002, 19_100) == 101  # too few to tell what is usual
+
+
 def test_rising_is_about_share_and_not_about_volume():
     totals = np.array([100, 1000])
     names = np.repeat([0, 0, 1, 1, 2, 3], [10, 100, 2, 200, 90, 3])

@@ -16,6 +16,9 @@ MAX_NAMES_TOGETHER = 20
 _LONGEST_SPAN = {"hour": 72, "day": 180, "week": 210, "month": MAX_PERIODS}
 _MOST_RECENT = {"hour": 6, "day": 7, "week": 4, "month": 3}
 
+_DAY = 86_400
+_FEWEST_FOR_A_RHYTHM = 8
+
 
 class Timeline(NamedTuple):
     unit: str
@@ -43,13 +46,11 @@ class Rise(NamedTuple):
 
 
 def timeline(times: Numbers, unit: str | None) -> Timeline:
-    """A stray date, such as 1970's first, is left off, or it would squeeze all the others into one bar."""
+    """Lay the posts out over consecutive periods. Those with stray dates are left off."""
     dated = np.sort(times[times != UNDATED])
     if not len(dated):
         return Timeline(unit or "day", dated, np.full(len(times), -1))
-    low, high = dated[len(dated) // 100], dated[-1 - len(dated) // 100]
-    reach = max(high - low, 30 * 86_400)
-    ends = dated[(low - reach <= dated) & (dated <= high + reach)][[0, -1]]
+    ends = _without_strays(dated)[[0, -1]]
     if unit is None:
         units = [each for each in _LONGEST_SPAN if each != "hour" or not are_plain_dates(times)]
         unit = next((each for each in units if np.ptp(periods_of(ends, each)) < _LONGEST_SPAN[each]), "month")
@@ -57,6 +58,30 @@ def timeline(times: Numbers, unit: str | None) -> Timeline:
     first = max(first, last + 1 - MAX_PERIODS)
     periods = periods_of(times, unit).clip(first - 1, last + 1)
     return Timeline(unit, np.arange(first, last + 1), np.where(periods > last, -1, periods - first))
+
+
+def _without_strays(dated: Numbers) -> Numbers:
+    """Drop the few sorted times at either end that a long silence parts from the rest.
+
+    One from 1970 would squeeze the others into one bar, and one from next week would be all that counts as recent.
+    """
+    # An unknown date is often stored as 1970 or 1900, and in more than a few posts.
+    dated = _trimmed(dated, len(dated) // 3, 20 * 365 * _DAY)
+    if len(dated) < _FEWEST_FOR_A_RHYTHM:
+        return dated
+    few = max(1, len(dated) // 100)
+    moments = np.unique(dated[few:-few])
+    gaps = moments[1:] - moments[:-1]
+    usual_gap = float(np.quantile(gaps, 0.9)) if len(gaps) else 0
+    # However busy the posts, a quiet night is no long silence.
+    pause = min(max(int(gaps.sum()) // 4, _DAY), 3 * _DAY)
+    return _trimmed(dated, few, max(4 * usual_gap, pause))
+
+
+def _trimmed(dated: Numbers, most: int, longest_gap: float) -> Numbers:
+    """Cut up to `most` sorted times off each end, at the innermost gap that is too long."""
+    cuts = np.flatnonzero(np.diff(dated) > longest_gap) + 1
+    return dated[cuts[cuts <= most].max(initial=0) : cuts[cuts >= len(dated) - most].min(initial=len(dated))]
 
 
 def rising(names: Numbers, places: Numbers, totals: Numbers, recent: int) -> list[Rise]:
