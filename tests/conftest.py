@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+_PATIENCE = 60_000
+"""The milliseconds that a browser test waits for a condition. Only a failing test waits so long."""
 
 
 @pytest.fixture(scope="session")
@@ -21,22 +25,67 @@ def data():
     pytest.skip("the public data is not here")
 
 
-@pytest.fixture(scope="module")
-def browser():
+def _program(*names):
+    """Find a browser on the path, or skip the test."""
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
+
+
+def _chromium(playwright):
+    program = _program("chromium", "chromium-browser", "google-chrome")
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+    return playwright.chromium.launch(executable_path=program, args=flags)
+
+
+def _firefox(playwright):
+    """Start an ordinary Firefox, which Playwright drives over WebDriver BiDi if their versions suit each other."""
+    from playwright.sync_api import Error
+
+    program = _program("firefox-esr", "firefox")
+    offline = {"network.dns.disabled": True, "network.captive-portal-service.enabled": False}
+    try:
+        firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=program, firefox_user_prefs=offline)
+        firefox.new_context().close()
+    except Error as error:
+        pytest.skip(f"this Playwright cannot drive this Firefox: {error.message.splitlines()[0]}")
+    return firefox
+
+
+@pytest.fixture(scope="module", params=[_chromium, _firefox], ids=["chromium", "firefox"])
+def browser(request):
     """For one module only: while Playwright runs, no other test in its thread can start an event loop."""
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if chromium is None:
-        pytest.skip("Chromium is not installed")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+    sync_api = pytest.importorskip("playwright.sync_api")
+    sync_api.expect.set_options(timeout=_PATIENCE)
+    with sync_api.sync_playwright() as playwright:
+        yield request.param(playwright)
 
 
-@pytest.fixture
-def page(browser):
-    """A tab in real Chromium. An error that a script leaves uncaught fails the test."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+@contextmanager
+def _tab(browser, **options):
+    """Open a tab. An error that a script leaves uncaught fails the test."""
+    with browser.new_context(**options) as context:
+        context.set_default_timeout(_PATIENCE)
         errors = []
         tab = context.new_page()
         tab.on("pageerror", lambda error: errors.append(error))
         yield tab
     assert not errors
+
+
+@pytest.fixture
+def page(browser):
+    with _tab(browser, viewport={"width": 1280, "height": 900}) as tab:
+        yield tab
+
+
+@pytest.fixture
+def chromium_only(browser):
+    """For what Playwright cannot do in Firefox: tap, double-click, download, and choose a paper size."""
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Playwright can do this only in Chromium")
+
+
+@pytest.fixture
+def phone(browser, chromium_only):
+    """A tab on a touch screen that is 360 px wide."""
+    with _tab(browser, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True) as tab:
+        yield tab
