@@ -19,6 +19,7 @@ from namedrop.answers.review import Review
 from namedrop.answers.trends import rising, timeline, together
 from namedrop.output.delimited import delimited_rows
 from namedrop.output.records import to_json
+from namedrop.text.span import PATTERN_TYPES
 
 FORMAT_VERSION = 1
 
@@ -28,6 +29,9 @@ _MOST_NAMES = 20_000
 _MOST_DETAILS = 3_000
 _MOST_TYPES = 100
 _MOST_LISTED = 8
+_MOST_RISING = 100
+
+_SCRIPTS = ("draw.js", "data.js", "overview.js", "search.js", "detail.js", "table.js", "report.js")
 
 
 def report_page(
@@ -35,7 +39,7 @@ def report_page(
 ) -> bytes:
     page = files(__package__) / "page"
     style = (page / "report.css").read_text("utf-8")
-    script = "\n".join((page / name).read_text("utf-8") for name in ("draw.js", "report.js"))
+    script = "\n".join((page / name).read_text("utf-8") for name in _SCRIPTS)
     filled = Template((page / "report.html").read_text("utf-8")).substitute(
         title=html.escape(clipped(title)),
         style=style,
@@ -83,7 +87,8 @@ class _Report:
 
     def data(self) -> dict[str, Any]:
         source, counts, line = self._source, self._counts, self._timeline
-        rises = rising(self._names, line.place[self._posts], self._totals, line.recent)[:_MOST_LISTED]
+        all_rises = rising(self._names, line.place[self._posts], self._totals, line.recent)
+        rises = all_rises[:_MOST_RISING]
         pairs = [pair for pair in np.stack([each[:_MOST_LISTED] for each in self._pairs], 1).tolist() if pair[2] > 1]
         rows = _by_claim(counts, [rise.name for rise in rises] + [name for pair in pairs for name in pair[:2]])
         names = _within(_NAME_BYTES, map(_listed, rows.tolist(), counts.rows(rows)))
@@ -101,12 +106,14 @@ class _Report:
             "days": period_labels(periods_of(np.sort(charted)[[0, -1]] if len(charted) else charted, "day"), "day"),
             "recent": line.recent,
             "unsure": UNSURE,
+            "patternTypes": PATTERN_TYPES,
             "totals": {
                 "posts": int(ours.sum()),
                 "reposts": int(source.reposts.sum()),
                 "authors": len(np.unique(source.authors[ours & (source.authors != NOBODY)])),
                 "naming": len(np.unique(self._posts)),
                 "names": len(source.names),
+                "rising": len(all_rises),
                 "undated": int((ours & (source.times == UNDATED)).sum()),
                 "offChart": int((ours & (source.times != UNDATED) & (line.place < 0)).sum()),
                 "repeated": source.repeated,

@@ -10,7 +10,7 @@ function filled(node, attributes, children) {
 }
 
 function fill(node, ...children) {
-  node.replaceChildren(...children.flat(3).filter((child) => child || child === ""));
+  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === ""));
   return node;
 }
 
@@ -18,6 +18,31 @@ const el = (tag, attributes = {}, ...children) => filled(document.createElement(
 const shape = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const quiet = (...children) => el("p", { class: "quiet" }, ...children);
+
+// Isolated, so that a right-to-left name does not reorder the sentence around it.
+const titled = ({ name, year }) => [el("bdi", {}, name), year && el("span", { class: "year" }, ` ${year}`)];
+
+// An id that namedrop made is a hash, which tells a person nothing.
+const ownId = (id) => (id && !/(^|:)[0-9a-f]{16}$/.test(id) ? id : null);
+
+const MATCHES = {
+  full: "its name",
+  main: "its main title",
+  sub: "its subtitle",
+  sequel: "its number in a series",
+  alias: "an alias",
+  abbreviation: "an abbreviation",
+  typo: "its name, with a typo",
+};
+
+const howMatched = (match) => `matched by ${MATCHES[match] ?? match}`;
+
+// A browser goes by the first letter, but in any language that is often a handle's, a link's or a title's.
+function directionOf(text) {
+  const words = text.replace(/^RT\b|@\w+|https?:\S+/g, " ").match(/\p{L}[\p{L}\p{M}]*/gu) ?? [];
+  const isRightToLeft = (word) => /^[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/.test(word);
+  return isRightToLeft(words[0] ?? "") || 2 * words.filter(isRightToLeft).length > words.length ? "rtl" : "ltr";
+}
 
 const number = (value) => (value === null ? "–" : value.toLocaleString("en"));
 const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
@@ -44,7 +69,7 @@ function roundedUp(value) {
   return step * [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].find((times) => times * step >= value && (times * step) % 2 === 0);
 }
 
-// Bars for each layer, one over the other. Pointing at a period, or the arrow keys, put its figures in the caption.
+// Bars for each layer, one over the other. Pointing at a period, tapping it, or the arrow keys put its figures in the caption.
 function barChart(labels, layers, describe, resting) {
   const top = roundedUp(Math.max(...layers[0].values));
   const gap = labels.length > 120 ? 0 : labels.length < 6 ? 0.3 : 0.1;
@@ -60,6 +85,10 @@ function barChart(labels, layers, describe, resting) {
     filled(cursor, { x: current ?? 0, width: current === null ? 0 : 1 }, []);
     fill(caption, current === null ? resting : describe(current));
   };
+  const follow = ({ clientX }) => {
+    const box = plot.getBoundingClientRect();
+    point(Math.floor(((clientX - box.left) / box.width) * labels.length));
+  };
   const plot = shape(
     "svg",
     {
@@ -68,11 +97,10 @@ function barChart(labels, layers, describe, resting) {
       role: "img",
       tabindex: 0,
       "aria-label": "Bar chart. The arrow keys read out each period.",
-      pointermove: (event) => {
-        const box = plot.getBoundingClientRect();
-        point(Math.floor(((event.clientX - box.left) / box.width) * labels.length));
-      },
-      pointerleave: () => point(null),
+      pointerdown: follow,
+      pointermove: follow,
+      // A finger leaves as soon as it is lifted, before the figures can be read.
+      pointerleave: ({ pointerType }) => pointerType === "touch" || point(null),
       blur: () => point(null),
       keydown: ({ key }) => {
         const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
