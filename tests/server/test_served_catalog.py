@@ -152,6 +152,115 @@ def test_an_edited_list_keeps_the_changes(films):
     assert sorted(entry.name for entry in served.current) == ["Barbie", "Interstellar", "Wicked"]
 
 
+@pytest.fixture
+def two_lists(tmp_path):
+    """They both count from 1, so the later one's ids get a prefix."""
+    (films := tmp_path / "films.csv").write_text("id,name,type\n1,Heat,film\n2,Frozen,film\n3,Casino,film\n")
+    (books := tmp_path / "books.csv").write_text("id,name,type\n1,Emma,book\n2,Ulysses,book\n3,Beloved,book\n")
+    return films, books
+
+
+def names_in(served):
+    return sorted("|".join((entry.name, *entry.aliases)) for entry in served.current)
+
+
+def id_of(served, name):
+    return next(entry.id for entry in served.current if entry.name == name)
+
+
+def test_changes_outlast_another_order_of_the_lists(two_lists):
+    served = ServedCatalog(two_lists, None)
+    served.remove([], ["Heat", "Ulysses"])
+    served.add([Entry("Wicked"), Entry("Frozen", aliases=("Frost",))], overwrite=False)
+    served.edit(id_of(served, "Casino"), {"name": "Goodfellas"})
+
+    served = ServedCatalog(two_lists[::-1], None)
+    assert names_in(served) == ["Beloved", "Emma", "Frozen|Frost", "Goodfellas", "Wicked"]
+    served.remove([], ["Emma", "Wicked", "Frozen", "Goodfellas"])
+    served.restore("films:1")
+    for lists in (two_lists, two_lists[::-1]):
+        assert names_in(ServedCatalog(lists, None)) == ["Beloved", "Heat"]
+
+
+NAMES = [f"{kind} {word}" for kind in ("Red", "Green", "Blue") for word in ("Apple", "Boat")]
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(
+        st.tuples(
+            st.permutations(range(3)), st.sampled_from(NAMES), st.sampled_from(["remove", "undo", "alias", "rename"])
+        ),
+        max_size=6,
+    )
+)
+def test_any_changes_outlast_any_order_of_three_lists(steps):
+    with tempfile.TemporaryDirectory() as folder:
+        lists = [Path(folder, f"list{at}.csv") for at in range(3)]
+        for path, first, second in zip(lists, NAMES[::2], NAMES[1::2], strict=True):
+            path.write_text(f"id,name\n1,{first}\n2,{second}\n")
+        expected = {name: (name,) for name in NAMES}
+        for number, (order, row, action) in enumerate(steps):
+            served = ServedCatalog([lists[at] for at in order], None)
+            assert names_in(served) == sorted(map("|".join, expected.values()))
+            if row not in expected:
+                continue
+            name, *aliases = expected[row]
+            entry_id = id_of(served, name)
+            if action in ("remove", "undo"):
+                served.remove([entry_id], [])
+                served.restore(entry_id) if action == "undo" else expected.pop(row)
+            else:
+                expected[row] = (f"Name {number}", *aliases) if action == "rename" else (name, f"Alias {number}")
+                served.edit(entry_id, {"name": expected[row][0], "aliases": expected[row][1:]})
+            assert names_in(served) == sorted(map("|".join, expected.values()))
+        assert names_in(ServedCatalog(lists, None)) == sorted(map("|".join, expected.values()))
+
+
+@pytest.mark.parametrize("way_back", ["restore", "add"])
+def test_a_row_that_is_back_follows_its_list(films, way_back):
+    served = ServedCatalog([films], "film")
+    (entry,) = served.remove(["f2"], [])
+    served.restore("f2") if way_back == "restore" else served.add([entry], overwrite=False)
+    films.write_text(films.read_text().replace("Frozen,2013", "Frozen II,2019"))
+    assert ServedCatalog([films], "film").current.get("f2").name == "Frozen II"
+
+
+@pytest.mark.parametrize("form", ["films", "compiled"])
+def test_an_edit_changes_only_its_fields_and_can_be_removed_and_restored(serve, form, request):
+    client = serve(path := request.getfixturevalue(form), kind="film")
+    edited = client.patch("/catalog?id=f2", json={"name": "Thaw, The", "aliases": ["Frost"]}).json()
+    assert (edited["id"], edited["name"], edited["year"]) == ("f2", "The Thaw", 2013)
+    client.delete("/catalog/f2")
+    assert client.post("/catalog/restore?id=f2").json() == edited
+
+    made = [each["id"] for each in client.post("/catalog", json={"entries": ["Up", "Us"]}).json()["added"]]
+    for entry_id, fields, status in [
+        (made[0], {"name": "Us"}, 409),
+        (made[0], {"name": None}, 422),
+        ("f9", {}, 404),
+        (made[0], {"name": "Nope (2022)"}, 200),
+    ]:
+        assert client.patch("/catalog", params={"id": entry_id}, json=fields).status_code == status
+    assert client.post("/catalog/restore?id=f9").status_code == 404
+    names = [each["name"] for each in serve(path, kind="film").get("/catalog").json()["entries"]]
+    assert sorted(names) == ["Dune", "Dune", "Interstellar", "Nope", "The Thaw", "Us"]
+
+
+def test_an_edit_that_cannot_be_saved_keeps_the_row(films, monkeypatch):
+    served, write = ServedCatalog([films], "film"), store.write_compiled
+
+    def no_space_for_additions(path, stored):
+        if ".added" in path.name:
+            raise OSError(28, "No space left on device")
+        write(path, stored)
+
+    monkeypatch.setattr(store, "write_compiled", no_space_for_additions)
+    with pytest.raises(NamedropError, match="No space"):
+        served.edit("f2", {"name": "Thaw"})
+    assert ServedCatalog([films], "film").current.get("f2").name == "Frozen"
+
+
 def test_no_answer_sees_half_a_change(serve, compiled):
     client = serve(compiled)
     posts = ["Wicked", *["nothing"] * 2100, "Barbie"]  # in two slices

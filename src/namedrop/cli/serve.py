@@ -74,6 +74,8 @@ def command(
             say(f"Judgements are saved in {labels}")
         app = create_app(recognizers, catalog, review=review, token=token)
         say(f"Catalog entries: {len(catalog.current):,}. Added names are saved in {catalog.path}")
+        if catalog.has_lists:
+            say("Your lists stay as they are. To use the changed catalog elsewhere, download it from the Try page.")
         say(f"Serving on {url_of(listener)} (Ctrl-C stops it)")
         # A refused request can leave its body in a cycle, so garbage must be collected often, and so cheaply.
         gc.freeze()

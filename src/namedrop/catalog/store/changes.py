@@ -1,6 +1,6 @@
 """Adding to a catalog and removing from it, in ways that never lose an entry by accident."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ def remove_from(catalog: Catalog, names: Iterable[str], ids: Iterable[str], *, e
         if not found:
             raise NamedropError(f"the catalog has no entry {given!r}: look for it with `namedrop catalog search`")
         if len(found) > 1 and not every:
-            raise NamedropError(f"{_ambiguity(given, found)}: pass --id for one, or --all")
+            raise NamedropError(f"{_ambiguity(given, found, _by_id)}: pass --id for one, or --all")
         entries += found
     return catalog.remove(*entries)
 
@@ -86,7 +86,7 @@ def _namesake(matcher: Matcher, new: Entry) -> Entry | None:
     ]
     found = [old for old in found if old.year == new.year] or found
     if len(found) > 1 and any(updated(old, new) != old for old in found):
-        raise NamedropError(f"{_ambiguity(new.name, found)}: give its id, year or type")
+        raise NamedropError(f"{_ambiguity(new.name, found, _by_year)}: give the year, type or id of one")
     return found[0] if found else None
 
 
@@ -95,6 +95,16 @@ def _words(name: str) -> list[str]:
     return name.casefold().split()
 
 
-def _ambiguity(given: str, entries: Sequence[Entry]) -> str:
-    listed = ", ".join(f"{entry.id!r} ({entry.name!r}, {entry.year or entry.type})" for entry in entries[:5])
+def _ambiguity(given: str, entries: Sequence[Entry], describe: Callable[[Entry], str]) -> str:
+    listed = ", ".join(map(describe, entries[:5]))
     return f"{given!r} fits {len(entries)} entries, {listed}" + ("..." if len(entries) > 5 else "")
+
+
+def _by_id(entry: Entry) -> str:
+    return f"{entry.id!r} ({entry.name!r}, {entry.year or entry.type})"
+
+
+def _by_year(entry: Entry) -> str:
+    """Describe an entry for a person. A made id is a hash, which tells them nothing."""
+    facts = (entry.type, entry.year, has_own_id(entry) and f"id {entry.id}")
+    return f"{entry.name} ({', '.join(str(fact) for fact in facts if fact)})"
