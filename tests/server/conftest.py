@@ -53,12 +53,16 @@ def films(tmp_path):
 
 @pytest.fixture
 def results_of(tmp_path):
-    """Writes results from posts given as (text, (surface, type, score), ...). A lower-case type is a catalog's."""
+    """Writes results from posts given as (text, (surface, type, score), ...). A lower-case type is a catalog's.
 
-    def entity(text, surface, kind, score):
+    A mention may have its entry after the score, and then its namesakes.
+    """
+
+    def entity(text, surface, kind, score, entry=None, *namesakes):
         start = text.index(surface)
         found = {"start": start, "end": start + len(surface), "text": surface, "type": kind, "score": score}
-        named = {"match": "full", "entry": {"id": surface.lower(), "name": surface.title()}}
+        named = {"match": "full", "entry": entry or {"id": surface.lower(), "name": surface.title()}}
+        named |= {"alternatives": namesakes} if namesakes else {}
         return found | named if kind.islower() else found
 
     def write(*posts):

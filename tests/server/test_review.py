@@ -18,6 +18,7 @@ from namedrop.labels.example import Judgement
 from namedrop.labels.read import read_labels
 from namedrop.labels.repairs import LabelError, Repairs
 from namedrop.server.review.estimate import estimate
+from namedrop.server.review.queues import Position
 from namedrop.server.review.review import open_review
 from namedrop.text.span import Span
 
@@ -74,14 +75,53 @@ def test_an_added_span_replaces_the_one_under_it(results_of, labels):
     assert CliRunner().invoke(main, ["evaluate", str(labels)]).exit_code == 0
 
 
+def test_withdrawing_a_span_brings_back_only_what_it_replaced(results_of, labels):
+    results = results_of(("Ana and Eva Ruiz", ("Ana", "PERSON", 0.6), ("Eva", "PERSON", 0.7)))
+    with open_review(results, labels) as review:
+        key = review.view("file", "all")["post"]["key"]
+        review.judge(key, "reject", (0, 3, "PERSON"))
+        for place in ((0, 11, "PERSON"), (0, 16, "PERSON")):
+            review.judge(key, "add", place)
+        review.judge(key, "complete", None)
+    with open_review(results, labels) as review:
+        review.judge(key, "reject", (0, 16, "PERSON"))
+        post = review.view("file", "all")["post"]  # it is no longer complete
+    assert [(span["start"], span["verdict"]) for span in post["spans"]] == [(0, "reject"), (8, None)]
+
+
+def test_a_mention_under_the_wrong_entry_is_wrong_in_the_estimate(results_of, labels):
+    with open_review(results_of(("saw Dune", ("Dune", "film", 0.9))), labels) as review:
+        key = review.view("file", "all")["post"]["key"]
+        for entry_id, precision in (("other", 0), ("dune", 1)):
+            review.judge(key, "add", (4, 8, "film"), {"id": entry_id, "name": "Dune"})
+            assert review.view("sample", "entry:dune")["estimate"]["precision"] == precision
+            assert read_labels(labels)[0].judgements == (Judgement(4, 8, "film", True),)
+
+
+def test_labels_of_the_first_release_are_continued_and_counted(results_of, labels):
+    labels.write_bytes(Path(__file__).with_name("version-1.labels.jsonl").read_bytes())
+    results = results_of(("saw SW Force Awakens", ("Force Awakens", "film", 0.8)), *POSTS)
+    counts = CliRunner().invoke(main, ["count", str(results), "--labels", str(labels)]).stdout.splitlines()
+    assert [line.split(",")[2] for line in counts[1:]] == ["force awakens", "interstellar", ""]
+    with open_review(results, labels) as review:
+        assert [review.view("uncertain", "all")[name] for name in ("done", "skipped", "total")] == [4, 1, 5]
+        undone = [review.undo("uncertain", "all")["undone"]["action"] for _ in range(3)]
+    assert undone == ["add", "skip", "reject"]
+
+
 def test_undo_goes_back_past_a_restart(results_of, labels):
     results = results_of(*POSTS)
     with open_review(results, labels) as review:
         for action in ("accept", "accept", "reject"):
             judge(review, action)
-        review.undo()
+        review.undo("uncertain", "all")
     with open_review(results, labels) as review:
-        assert [review.undo(), review.undo(), review.undo()] == [0, 1, None]
+        views = [review.undo("uncertain", "all") for _ in range(3)]
+        assert [(view["post"]["id"], view["undone"]["action"]) for view in views[:2]] == [
+            ("1", "accept"),
+            ("2", "accept"),
+        ]
+        assert "undone" not in views[2]
         assert review.view("uncertain", "all")["done"] == 0
     assert not any(each.spans or each.judgements or each.complete for each in read_labels(labels))
 
@@ -210,18 +250,18 @@ def test_any_steps_give_labels_that_need_no_repair(steps):
         labels.touch()
         with open_review(results, labels) as review:
             for action, place in steps:
-                post = review.view("file", "all", 0)["post"]
+                post = review.view("file", "all", Position(0))["post"]
                 if action == "undo":
-                    review.undo()
+                    review.undo("file", "all")
                 elif action == "add":
                     with suppress(LabelError):  # an empty stretch
                         review.judge(post["key"], action, place)
                 else:
                     span = post["spans"][place[0] % len(post["spans"])]
                     review.judge(post["key"], action, (span["start"], span["end"], span["type"]))
-            last = review.view("sample", "all", 0)
+            last = review.view("sample", "all", Position(0))
         with open_review(results, labels) as review:
-            assert review.view("sample", "all", 0) == last
+            assert review.view("sample", "all", Position(0)) == last
         examples = read_labels(labels, repairs=(repairs := Repairs()))
     read = {span[:3] for each in examples for span in (*each.spans, *(j for j in each.judgements if j.accepted))}
     assert read == {(s["start"], s["end"], s["type"]) for s in last["post"]["spans"] if s["verdict"] == "accept"}

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from namedrop.answers.results import Deletion
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.kinds import model_kind
-from namedrop.labels.example import Example
+from namedrop.errors import NamedropError
+from namedrop.labels.example import Example, Link
 from namedrop.labels.read import read_labels
 from namedrop.result import Entity, Result
 from namedrop.text.fold import fold
 
-_Named = dict[tuple[str, str], Entry]
-"""By folded spelling and kind."""
+_Place = tuple[int, int, str]
+"""A start, an end, and an open type or a kind."""
 
 
 class Review:
@@ -40,34 +41,76 @@ class Review:
                     reviewed.append(result)
                     continue
             yield result
-        named = {(fold(text), model_kind(kind)): entry for (text, kind), entry in entries.items()}
-        named |= {(fold(entry.name), model_kind(entry.type)): entry for entry in entries.values()}
+        known = _KnownEntries(entries)
         for result in reviewed:
             entities = result.entities
             for example in self._examples[result.text]:
-                entities = _corrected(entities, example, named)
-            before, after = ({entity[:4] for entity in each} for each in (result.entities, entities))
+                entities = _corrected(entities, example, known)
+            before, after = (set(map(_counted_as, each)) for each in (result.entities, entities))
             self.posts += 1
             self.removed += len(before - after)
             self.added += len(after - before)
             yield Result(result.post, entities)
 
 
-def _corrected(entities: tuple[Entity, ...], example: Example, named: _Named) -> tuple[Entity, ...]:
-    """A verdict is on a stretch as one type or kind: that "Dune" is no book says nothing about the film."""
+class _KnownEntries:
+    """The entries that the results mention."""
+
+    def __init__(self, by_spelling_and_type: dict[tuple[str, str], Entry]) -> None:
+        entries = by_spelling_and_type.values()
+        self._by_id = {(entry.id, entry.name, entry.type): entry for entry in entries}
+        self._by_name = {(fold(text), model_kind(kind)): entry for (text, kind), entry in by_spelling_and_type.items()}
+        self._by_name |= {(fold(entry.name), model_kind(entry.type)): entry for entry in entries}
+
+    def spelled(self, text: str, kind: str) -> Entry | None:
+        return self._by_name.get((fold(text), kind))
+
+    def linked(self, link: Link) -> Entry | None:
+        """Return the entry that a label names. One with no id is a name that the catalog lacks."""
+        try:
+            entry = Entry(link.entry["name"], link.entry["id"], link.type, year=link.entry.get("year"))
+        except (KeyError, NamedropError):
+            return None
+        return self._by_id.get((entry.id, entry.name, entry.type), entry)
+
+
+def _corrected(entities: tuple[Entity, ...], example: Example, known: _KnownEntries) -> tuple[Entity, ...]:
+    """Apply one post's labels. A verdict is on a stretch as one type: "Dune" may be no book, and still a film."""
     verdicts = {(start, end, kind): False for start, end, kind, _ in example.rejected}
     verdicts |= {(start, end, kind): True for start, end, kind, _ in example.spans}
-    verdicts |= {(start, end, kind): accepted for start, end, kind, accepted, _ in example.judgements}
-    found = {(*each[:2], model_kind(each.type) if each.entry else each.type): each for each in entities}
+    mentions = {(each.start, each.end, each.kind): each.accepted for each in example.judgements}
+    verdicts |= mentions
+    found = {(each.start, each.end, model_kind(each.type) if each.entry else each.type): each for each in entities}
+    links = {(link.start, link.end, model_kind(link.type)): link for link in example.links}
+    # A film is also a WORK, and both may be accepted. The film says more, so it is the one that counts.
+    accepted = sorted(filter(verdicts.get, verdicts), key=lambda place: (place not in mentions, place not in found))
     kept: list[Entity] = []
-    accepted = sorted((key for key, verdict in verdicts.items() if verdict), key=lambda key: key not in found)
-    for key in (*accepted, *(key for key in found if key not in verdicts)):
-        start, end, kind = key
-        if any(each.start < end and start < each.end for each in kept):
+    for place in (*accepted, *(place for place in found if place not in verdicts)):
+        if any(_overlap(each, place) for each in kept):
             continue
-        if key in found:
-            kept.append(found[key]._replace(score=1.0) if key in verdicts else found[key])
-        else:
-            entry = named.get((fold(text := example.text[start:end]), kind))
-            kept.append(Entity(start, end, text, entry.type if entry else kind, 1.0, None, entry))
+        entity, link = found.get(place), links.get(place)
+        if entity is None or (link and link.added and known.linked(link) != entity.entry):
+            entity = _added(example.text, place, link, found, known)
+        kept.append(entity._replace(score=1.0) if place in verdicts else entity)
     return tuple(sorted(kept, key=lambda entity: entity.start))
+
+
+def _added(text: str, place: _Place, link: Link | None, found: dict[_Place, Entity], known: _KnownEntries) -> Entity:
+    """Make the entity for a span that the results lack, or that they have under another entry."""
+    start, end, kind = place
+    linked = known.linked(link) if link else None
+    if link and link.added:
+        entry = linked
+    else:  # nobody picked an entry
+        under = (each.entry for (*_, its_kind), each in found.items() if its_kind == kind and _overlap(each, place))
+        entry = known.spelled(text[start:end], kind) or linked or next(under, None)
+    return Entity(start, end, text[start:end], entry.type if entry else link.type if link else kind, 1.0, None, entry)
+
+
+def _overlap(entity: Entity, place: _Place) -> bool:
+    start, end, _ = place
+    return entity.start < end and start < entity.end
+
+
+def _counted_as(entity: Entity) -> tuple[object, ...]:
+    return entity.start, entity.end, entity.type, entity.entry.id if entity.entry else None

@@ -86,6 +86,7 @@ def create_app(
             "kind": catalog.kind,
             "kinds": KINDS,
             "saved_in": str(catalog.path),
+            "has_lists": catalog.has_lists,
             "review": review is not None,
         }
 
@@ -96,7 +97,7 @@ def create_app(
     routers = [post_routes(batcher, current_catalog, threshold, limits), catalog_routes(catalog), service]
     # The gate checks the token. This only gives /docs a place to enter it.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
-    for router in (*routers, *([review_routes(review)] if review else [])):
+    for router in (*routers, *([review_routes(review, lambda: catalog.current)] if review else [])):
         app.include_router(router, dependencies=documented)
     app.include_router(page_routes())
     return app

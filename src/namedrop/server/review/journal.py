@@ -13,6 +13,7 @@ from namedrop.labels.records import json_records, record_draft
 from namedrop.labels.repairs import LabelError, Repairs
 from namedrop.output.records import to_json
 from namedrop.server.review.sheet import Sheet
+from namedrop.server.review.step import Step
 
 _LINE_START = b'{"format":'
 
@@ -22,31 +23,28 @@ class Journal:
         self.path = path
         self.sheets: dict[str, Sheet] = {}
         """By text."""
-        self._before: list[Sheet] = []
+        self.steps: list[Step] = []
+        """Those that have not been undone, oldest first."""
         if path.exists():
             self._read()
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._before)
 
     def save(self, sheet: Sheet) -> None:
         """It is on disk when this returns."""
         self._append(sheet.to_record())
         self._note(sheet, is_undo=False)
 
-    def undo(self) -> Sheet:
-        """Returns the sheet that is in force again."""
-        sheet = self._before[-1]
-        self._append(sheet.to_record() | {"undo": True})
-        self._note(sheet, is_undo=True)
-        return sheet
+    def undo(self) -> Step:
+        """Take back the last step, and return it."""
+        step = self.steps[-1]
+        self._append(step.before.to_record() | {"undo": True})
+        self._note(step.before, is_undo=True)
+        return step
 
     def _note(self, sheet: Sheet, *, is_undo: bool) -> None:
         if is_undo:
-            del self._before[-1:]
+            del self.steps[-1:]
         else:
-            self._before.append(self.sheets.get(sheet.text) or Sheet(sheet.id, sheet.text))
+            self.steps.append(Step(self.sheets.get(sheet.text) or Sheet(sheet.id, sheet.text), sheet))
         self.sheets[sheet.text] = sheet
 
     def _append(self, record: dict[str, Any]) -> None:

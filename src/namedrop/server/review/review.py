@@ -5,15 +5,13 @@ import tempfile
 import threading
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from tqdm import tqdm
 
 from namedrop.answers.results import read_results
@@ -23,14 +21,16 @@ from namedrop.labels.repairs import LabelError
 from namedrop.output.guard import refuse_overwrite
 from namedrop.server.review.estimate import estimate
 from namedrop.server.review.journal import Journal, open_journal
-from namedrop.server.review.sheet import Place, Sheet, added_span
-from namedrop.server.review.shelf import Label, Shelf, span_key
+from namedrop.server.review.picker import Picker
+from namedrop.server.review.queues import DUE, VERDICTS, Order, Position, Queues, scopes_of
+from namedrop.server.review.sheet import Place, Sheet, Span, added_span
+from namedrop.server.review.shelf import Shelf, ShelvedPost, span_key
+from namedrop.server.review.step import Step
 from namedrop.tables.record import BadRecord
 from namedrop.text.span import NAME_TYPES, PATTERN_TYPES
 
-Order = Literal["uncertain", "sample", "file"]
+Revisited = Literal["judged", "skipped"]
 
-_VERDICTS = (None, "accept", "reject", "skip")
 _MOST_ENTRIES_OFFERED = 1_000
 
 _log = logging.getLogger("namedrop")
@@ -41,11 +41,10 @@ class Review:
 
     def __init__(self, name: str, shelf: Shelf, journal: Journal) -> None:
         self._name, self._shelf, self._journal = name, shelf, journal
-        self._lock = threading.Lock()
-        self._verdicts = np.zeros(len(shelf.keys), np.int8)
-        self._is_done = np.zeros(len(shelf.text_keys), np.bool_)
-        self._queue = lru_cache(maxsize=4)(self._ordered)
-        self._mark(journal.sheets.values())
+        self._lock = threading.RLock()
+        self._queues = Queues(shelf)
+        self._queues.mark(journal.sheets.values())
+        self.picker = Picker(shelf.entries.values())
         # Offering open types over `find` results would let a post pass for complete with its people unmarked.
         kinds = sorted({label.type for label in shelf.labels if label.entry})
         types = sorted({label.type for label in shelf.labels if not label.entry})
@@ -58,7 +57,7 @@ class Review:
         totals: Counter[str] = Counter()
         names = {"all": "Every span", "catalog": "Catalog mentions"}
         for label, count in zip(shelf.labels, counts.tolist(), strict=True):
-            totals.update(dict.fromkeys(_scopes(label), count))
+            totals.update(dict.fromkeys(scopes_of(label), count))
             names[f"type:{label.type}"] = label.type
             if entry := label.entry:
                 names[f"entry:{entry.id}"] = f"{entry.name} ({entry.year})" if entry.year else entry.name
@@ -69,107 +68,111 @@ class Review:
             "results": self._name,
             "labels": str(self._journal.path),
             "scopes": [{"scope": scope, "name": names[scope], "spans": totals[scope]} for scope in offered],
+            "kinds": self._kinds,
             "types": list(dict.fromkeys((*self._kinds, *self._types))),
         }
 
-    def view(self, order: Order, scope: str, post: int | None = None) -> dict[str, Any]:
-        """The progress, and the first post that is still to be judged, unless another is asked for."""
+    def view(self, order: Order, scope: str, position: Position | None = None) -> dict[str, Any]:
+        """Give the progress, and the first post that is still to be judged, unless another is asked for."""
         with self._lock:
-            shelf, queue = self._shelf, self._queue(order, scope)
-            states = self._is_done[queue] if order == "file" else self._verdicts[queue]
-            done = int(np.count_nonzero(states))
-            first = len(queue) if done == len(queue) else int((states == 0).argmax())
-            focus = None
-            if first < len(queue):
-                due = int(queue[first] if order == "file" else shelf.posts[queue[first]])
-                post = due if post is None else post
-                focus = int(shelf.keys[queue[first]]) if order != "file" else None
-            view: dict[str, Any] = {"total": len(queue), "done": done, "can_undo": self._journal.can_undo}
+            queue = self._queues.get(order, scope)
+            view: dict[str, Any] = {
+                "total": len(queue.states),
+                "done": int(np.count_nonzero(queue.states != DUE)),
+                "skipped": len(queue.skipped()),
+                "can_undo": bool(self._journal.steps),
+            }
+            first = queue.first_due()
             if order == "sample":
                 # Spans judged further on were not met by chance, so they do not count yet.
-                _, accepted, rejected, skipped = np.bincount(states[:first], minlength=len(_VERDICTS)).tolist()
-                view["estimate"] = estimate(accepted, rejected, skipped, len(queue))._asdict()
-            return view | {"post": None if post is None else self._shown(post, focus)}
+                _, accepted, rejected, skipped = np.bincount(queue.states[:first], minlength=len(VERDICTS)).tolist()
+                view["estimate"] = estimate(accepted, rejected, skipped, len(queue.states))._asdict()
+            if position is None and first is not None:
+                position = queue.position(first)
+            return view | {"post": position and self._shown(position)}
 
-    def judge(self, key: str, action: str, place: Place | None) -> None:
-        """Raises LabelError for a step that does not fit the post."""
+    def revisit(self, order: Order, scope: str, among: Revisited, number: int) -> dict[str, Any]:
+        """Show one of the steps, counting from the latest, or one of the things skipped. Past the last is the first."""
+        with self._lock:
+            if among == "skipped":
+                queue = self._queues.get(order, scope)
+                skipped = queue.skipped()
+                total = len(skipped)
+                position = queue.position(skipped[number % total]) if total else None
+            else:
+                steps = self._steps_in_results()[::-1]
+                total = len(steps)
+                position = self._position_of(steps[number % total]) if total else None
+            revisit = position and {"among": among, "number": number % total, "total": total}
+            return self.view(order, scope, position) | {"revisit": revisit}
+
+    def judge(self, key: str, action: str, place: Place | None, entry: dict[str, Any] | None = None) -> None:
+        """Save a step. `entry` is the one picked for an added span. Raises LabelError if the step does not fit."""
         with self._lock:
             number = int(key.partition("-")[0])
-            if number >= len(self._is_done) or key != _key(number, (post := self._shelf.post(number)).text):
+            if number >= len(self._shelf.is_live) or key != _key(number, (post := self._shelf.post(number)).text):
                 raise LabelError("the results have changed since this post was shown: reload the page")
-            before = self._sheet(post.id, post.text)
+            before = self._sheet(post)
+            shown = before.beside(post.spans)
             if action == "complete":
                 sheet = before.completed(post.spans)
             elif action == "pass":
                 sheet = replace(before, passed=True)
-            else:
-                known = {span.place: span for span in before.beside(post.spans)}
-                if action == "add" and place:
-                    span = added_span(post.text, place, is_mention=place[2] in self._kinds)
-                    span, action = known.get(span.place, span), "accept"
-                elif place in known:
-                    span = known[place]
-                else:
-                    raise LabelError('the post has no such span: send one that it lists, or use "add"')
+            elif action == "add" and place:
+                added = added_span(post.text, place, entry, is_mention=place[2] in self._kinds)
+                sheet = before.judged(_same_span(added, [*shown, *post.spans]), "accept", post.spans)
+            elif span := next((span for span in shown if span.place == place), None):
                 sheet = before.judged(span, action, post.spans)
+            else:
+                raise LabelError('the post has no such span: send one that it lists, or use "add"')
             if sheet != before:
                 self._journal.save(sheet)
-                self._mark([sheet])
+                self._queues.mark([sheet])
 
-    def undo(self) -> int | None:
-        """Returns the post that the step was about, if these results have it."""
+    def undo(self, order: Order, scope: str) -> dict[str, Any]:
+        """Take back the last step. Say what it was, and show its post if these results have it."""
         with self._lock:
-            if not self._journal.can_undo:
-                return None
-            sheet = self._journal.undo()
-            self._mark([sheet])
-            posts = np.flatnonzero((self._shelf.text_keys == hash(sheet.text)) & self._shelf.is_live)
-            return int(posts[0]) if len(posts) else None
+            if not self._journal.steps:
+                return self.view(order, scope)
+            step = self._journal.undo()
+            self._queues.mark([step.before])
+            return self.view(order, scope, self._position_of(step)) | {"undone": step.summary()}
 
-    def _sheet(self, post_id: str, text: str) -> Sheet:
-        return self._journal.sheets.get(text) or Sheet(post_id, text)
+    def _sheet(self, post: ShelvedPost) -> Sheet:
+        return self._journal.sheets.get(post.text) or Sheet(post.id, post.text)
 
-    def _shown(self, number: int, focus: int | None) -> dict[str, Any]:
-        post = self._shelf.post(number)
-        sheet = self._sheet(post.id, post.text)
-        spans = sheet.beside(post.spans)
-        due = [at for at, span in enumerate(spans) if span_key(post.text, span.place) == focus]
+    def _steps_in_results(self) -> list[Step]:
+        """Leave out the steps that the labels hold about other results."""
+        shelf, steps = self._shelf, self._journal.steps
+        are_here = np.isin([hash(step.after.text) for step in steps], shelf.text_keys[shelf.is_live])
+        return [step for step, is_here in zip(steps, are_here.tolist(), strict=True) if is_here]
+
+    def _position_of(self, step: Step) -> Position | None:
+        text, (_, span) = step.after.text, step.change()
+        posts = self._shelf.posts_with(text)
+        return Position(int(posts[0]), span_key(text, span.place) if span else None) if len(posts) else None
+
+    def _shown(self, position: Position) -> dict[str, Any]:
+        post = self._shelf.post(position.post)
+        spans = self._sheet(post).beside(post.spans)
+        due = [at for at, span in enumerate(spans) if span_key(post.text, span.place) == position.span_key]
         due += [at for at, span in enumerate(spans) if span.verdict is None]
         return post._asdict() | {
-            "key": _key(number, post.text),
+            "key": _key(position.post, post.text),
             "spans": [span._asdict() for span in spans],
             "focus": due[0] if due else None,
-            "copies": int(np.count_nonzero((self._shelf.text_keys == hash(post.text)) & self._shelf.is_live)),
+            "copies": len(self._shelf.posts_with(post.text)),
         }
 
-    def _mark(self, sheets: Iterable[Sheet]) -> None:
-        """Bring the verdicts of every post with these sheets' texts up to date."""
-        shelf, by_text = self._shelf, {hash(sheet.text): sheet for sheet in sheets}
-        verdicts = {
-            span_key(sheet.text, place): _VERDICTS.index(span.verdict)
-            for sheet in by_text.values()
-            for place, span in sheet.spans.items()
-        }
-        is_touched = np.isin(shelf.text_keys, np.fromiter(by_text, np.int64))
-        touched = map(by_text.__getitem__, shelf.text_keys[is_touched].tolist())
-        self._is_done[is_touched] = [sheet.complete or sheet.passed for sheet in touched]
-        spans = np.flatnonzero(is_touched[shelf.posts])
-        self._verdicts[spans] = [verdicts.get(key, 0) for key in shelf.keys[spans].tolist()]
 
-    def _ordered(self, order: Order, scope: str) -> NDArray[np.intp]:
-        """Posts for the file's order, and spans for the others."""
-        shelf = self._shelf
-        if order == "file":
-            return np.flatnonzero(shelf.is_live)
-        is_wanted = np.array([scope in _scopes(label) for label in shelf.labels], np.bool_)
-        spans = np.flatnonzero(is_wanted[shelf.label_numbers] & shelf.is_live[shelf.posts])
-        # RandomState's numbers are the same in every NumPy, and a span keeps its own when the file grows.
-        ranks = shelf.scores if order == "uncertain" else np.random.RandomState(0).random_sample(len(shelf.keys))
-        return spans[np.argsort(ranks[spans], kind="stable")]
-
-
-def _scopes(label: Label) -> tuple[str, ...]:
-    return "all", f"type:{label.type}", *(("catalog", f"entry:{label.entry.id}") if label.entry else ())
+def _same_span(added: Span, known: list[Span]) -> Span:
+    """Find a span that the post has already, so that adding it again only accepts it."""
+    for span in known:
+        if span.place == added.place and (
+            not added.entry or (span.entry and not added.overrules(span.entry.get("id")))
+        ):
+            return span
+    return added
 
 
 def _key(number: int, text: str) -> str:

@@ -23,10 +23,20 @@ class Span(NamedTuple):
     """Only a catalog mention has one."""
     entry: dict[str, Any] | None = None
     verdict: str | None = None
+    replaced: bool = False
+    """Whether it is rejected only because an accepted span contradicts it."""
 
     @property
     def place(self) -> Place:
         return self.start, self.end, self.type
+
+    @property
+    def is_added(self) -> bool:
+        return self.score is None
+
+    def overrules(self, entry_id: str | None) -> bool:
+        """Tell whether the user picked an entry for this span, and not the one with this id."""
+        return self.is_added and self.entry is not None and self.entry.get("id") != entry_id
 
 
 @dataclass(frozen=True)
@@ -39,33 +49,37 @@ class Sheet:
     passed: bool = False
 
     def beside(self, found: list[Span]) -> list[Span]:
-        """The spans in the results, with any verdicts, and those that were accepted besides."""
+        """List the spans in the results, with any verdicts, and those that were accepted besides."""
         shown = {place: span for place, span in self.spans.items() if span.verdict == "accept"}
         for span in found:
-            shown[span.place] = span._replace(verdict=self.spans.get(span.place, span).verdict)
+            judged = self.spans.get(span.place, span)
+            if not judged.overrules(span.entry["id"] if span.entry else None):
+                shown[span.place] = span._replace(verdict=judged.verdict, replaced=judged.replaced)
         return [shown[place] for place in sorted(shown)]
 
     def judged(self, span: Span, verdict: str, found: list[Span]) -> "Sheet":
-        """Accepting a span rejects those that it contradicts. An added span that is rejected is only withdrawn."""
-        rivals = [other for other in self.beside(found) if verdict == "accept" and _contradicts(span, other)]
-        spans = dict(self.spans)
-        for each, its_verdict in (*((rival, "reject") for rival in rivals), (span, verdict)):
-            spans[each.place] = each._replace(verdict=its_verdict)
-            if each.score is None and its_verdict != "accept":
-                del spans[each.place]
-        return replace(self, spans=spans, complete=self.complete and verdict != "skip")
+        """Give a span a verdict.
+
+        An accepted span replaces those that it contradicts, for as long as it stays accepted. An added span that is
+        not accepted is withdrawn.
+        """
+        spans = self.spans | {span.place: span._replace(verdict=verdict, replaced=False)}
+        for other in self.beside(found):
+            if verdict == "accept" and other.verdict != "reject" and _contradicts(span, other):
+                spans[other.place] = other._replace(verdict="reject", replaced=True)
+        spans = {place: each for place, each in spans.items() if each.verdict == "accept" or not each.is_added}
+        spans = {place: each for place, each in spans.items() if not each.replaced or _is_beaten(each, spans)}
+        is_reopened = any(each.place in self.spans and each.place not in spans for each in found)
+        return replace(self, spans=spans, complete=self.complete and verdict != "skip" and not is_reopened)
 
     def completed(self, found: list[Span]) -> "Sheet":
-        sheet = self
+        """Accept the remaining spans, except those that an accepted one contradicts."""
+        spans = dict(self.spans)
         for span in self.beside(found):
             if span.verdict in (None, "skip"):
-                is_beaten = any(
-                    _contradicts(span, other) for other in sheet.spans.values() if other.verdict == "accept"
-                )
-                sheet = replace(
-                    sheet, spans=sheet.spans | {span.place: span._replace(verdict="reject" if is_beaten else "accept")}
-                )
-        return replace(sheet, complete=True)
+                is_beaten = _is_beaten(span, spans)
+                spans[span.place] = span._replace(verdict="reject" if is_beaten else "accept", replaced=is_beaten)
+        return replace(self, spans=spans, complete=True)
 
     def to_record(self) -> dict[str, Any]:
         """Raises LabelError for what `train` and `evaluate` would refuse."""
@@ -73,8 +87,8 @@ class Sheet:
         record["entities"] = []
         for _, span in sorted(self.spans.items()):
             fields = {"start": span.start, "end": span.end, "text": self.text[span.start : span.end]}
-            fields |= {name: value for name, value in span._asdict().items() if value is not None}
-            fields |= {"added": True} if span.score is None else {}
+            known = span._asdict() | {"replaced": span.replaced or None, "added": span.is_added or None}
+            fields |= {name: value for name, value in known.items() if value is not None}
             record.setdefault("skipped" if span.verdict == "skip" else "entities", []).append(fields)
         if draft := record_draft(record, Repairs()):
             mended(draft, Repairs())
@@ -85,7 +99,7 @@ class Sheet:
         spans = [
             Span(
                 int(each["start"]), int(each["end"]), each["type"], None if each.get("added") else each.get("score", 1),
-                each.get("match"), each.get("entry"), each.get("verdict", "accept"),
+                each.get("match"), each.get("entry"), each.get("verdict", "accept"), bool(each.get("replaced")),
             )
             for each in (*record["entities"], *record.get("skipped", ()))
         ]  # fmt: skip
@@ -93,19 +107,27 @@ class Sheet:
         return cls(str(record["id"]), record["text"], places, record.get("complete", True), "passed" in record)
 
 
-def added_span(text: str, place: Place, *, is_mention: bool) -> Span:
-    """Less the spaces and the # or @ at its edges, as labels are read."""
+def added_span(text: str, place: Place, entry: dict[str, Any] | None, *, is_mention: bool) -> Span:
+    """Make the user's own span, without the spaces and the # or @ at its edges, as labels are read."""
     start, end, kind = place
     if not 0 <= start < end <= len(text):
         raise LabelError(f"the span {start}-{end} is not inside the post: count in code points")
     if not (trimmed := mended(Draft(text, [Mark(start, end, kind)]), Repairs()).spans):
         raise LabelError("the span holds only spaces: select a word")
-    return Span(*trimmed[0][:3], match="full" if is_mention else None)
+    return Span(*trimmed[0][:3], match="full" if is_mention or entry else None, entry=entry)
+
+
+def _is_beaten(span: Span, spans: dict[Place, Span]) -> bool:
+    return any(other.verdict == "accept" and _contradicts(span, other) for other in spans.values())
+
+
+def _overlap(span: Span, other: Span) -> bool:
+    return span.start < other.end and other.start < span.end
 
 
 def _contradicts(span: Span, other: Span) -> bool:
     """Overlapping spans cannot both be right, except that a film is also a WORK."""
-    if span.place == other.place or span.end <= other.start or other.end <= span.start:
+    if span.place == other.place or not _overlap(span, other):
         return False
     if span[:2] != other[:2] or bool(span.match) == bool(other.match):
         return True

@@ -6,6 +6,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from namedrop.answers.results import Deletion
 from namedrop.catalog.entry import Entry
@@ -35,6 +36,8 @@ class Shelf:
     def __init__(self, results: Iterable[Result | Deletion], file: IO[bytes]) -> None:
         self._file = file
         self.labels: list[Label] = []
+        self.entries: dict[tuple[str, str], Entry] = {}
+        """By type and id: those that are mentioned, and their namesakes."""
         label_numbers: dict[tuple[str, str | None], int] = {}
         ends, ids, texts, keys = array("q", [0]), array("q"), array("q"), array("q")
         posts, labels, scores = array("i"), array("i"), array("f")
@@ -45,10 +48,14 @@ class Shelf:
                 continue
             text, post_id, created_at, _, author = result.post[:5]
             spans = []
-            for start, end, _, kind, score, match, entry, _ in result.entities:
+            for start, end, _, kind, score, match, entry, namesakes in result.entities:
                 label = label_numbers.setdefault((kind, entry.id if entry else None), len(self.labels))
                 if label == len(self.labels):
                     self.labels.append(Label(kind, entry))
+                    if entry:
+                        self.entries[kind, entry.id] = entry
+                for namesake in namesakes:
+                    self.entries.setdefault((kind, namesake.id), namesake)
                 posts.append(len(texts))
                 keys.append(span_key(text, (start, end, kind)))
                 labels.append(label)
@@ -64,6 +71,10 @@ class Shelf:
         # One value for each span.
         self.posts, self.keys, self.label_numbers, self.scores = map(np.asarray, (posts, keys, labels, scores))
 
+    def posts_with(self, text: str) -> NDArray[np.intp]:
+        """List the posts that have this text, and that were not deleted."""
+        return np.flatnonzero((self.text_keys == hash(text)) & self.is_live)
+
     def post(self, number: int) -> ShelvedPost:
         self._file.seek(self._ends[number])
         post_id, text, created_at, author, found = orjson.loads(
@@ -72,11 +83,11 @@ class Shelf:
         spans = []
         for start, end, score, match, label in found:
             kind, entry = self.labels[label]
-            spans.append(Span(start, end, kind, score, (match or "full") if entry else None, _entry_record(entry)))
+            span = Span(start, end, kind, score)
+            spans.append(span._replace(match=match or "full", entry=entry_record(entry)) if entry else span)
         return ShelvedPost(post_id or str(number + 1), text, created_at, author, spans)
 
 
-def _entry_record(entry: Entry | None) -> dict[str, Any] | None:
-    if entry is None:
-        return None
+def entry_record(entry: Entry) -> dict[str, Any]:
+    """Describe an entry as the labels hold it."""
     return {"id": entry.id, "name": entry.name} | ({"year": entry.year} if entry.year else {})

@@ -1,14 +1,19 @@
-"""What the Review page asks. Every answer is all that the page shows next."""
+"""What the Review page asks. The answer to a step is all that the page shows next."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from namedrop.catalog.catalog import Catalog
+from namedrop.catalog.entry import MAX_NAME_LENGTH, MAX_YEAR
 from namedrop.labels.repairs import LabelError
-from namedrop.server.review.review import Order, Review
+from namedrop.server.review.queues import Order
+from namedrop.server.review.review import Review, Revisited
 from namedrop.server.review.sheet import Action
+from namedrop.server.review.shelf import entry_record
 from namedrop.server.routes.bodies import new_router
 
 Scope = Annotated[str, Query(description="`all`, `catalog`, `type:TYPE` or `entry:ID`.")]
@@ -20,13 +25,20 @@ class Stretch(BaseModel):
     type: str = Field(min_length=1, max_length=500)
 
 
+class PickedEntry(BaseModel):
+    id: str | None = Field(None, min_length=1, description="None for a name that the catalog lacks.")
+    name: str = Field(pattern=r"[^\s\x1c-\x1f]", max_length=MAX_NAME_LENGTH)
+    year: int | None = Field(None, ge=-MAX_YEAR, le=MAX_YEAR)
+
+
 class Step(BaseModel):
     post: str = Field(pattern=r"^[0-9]{1,12}-[0-9a-f]{8}$", description="The `key` of the post on show.")
     action: Action | Literal["complete", "pass"]
     span: Stretch | None = None
+    entry: PickedEntry | None = Field(None, description="The entry that an added span names.")
 
 
-def review_routes(review: Review) -> APIRouter:
+def review_routes(review: Review, catalog: Callable[[], Catalog]) -> APIRouter:
     router = new_router("Review")
 
     @router.get("/review/options", summary="The files, scopes and types of the review")
@@ -39,16 +51,28 @@ def review_routes(review: Review) -> APIRouter:
 
     @router.post("/review", summary="Save a judgement")
     def judge(step: Step, order: Order = "uncertain", scope: Scope = "all") -> dict[str, Any]:
+        place = (step.span.start, step.span.end, step.span.type) if step.span else None
+        entry = step.entry.model_dump(exclude_none=True) if step.entry else None
         try:
-            review.judge(
-                step.post, step.action, (step.span.start, step.span.end, step.span.type) if step.span else None
-            )
+            review.judge(step.post, step.action, place, entry)
         except LabelError as error:
             raise HTTPException(422, str(error)) from error
         return review.view(order, scope)
 
     @router.post("/review/undo", summary="Take back the last judgement")
     def undo(order: Order = "uncertain", scope: Scope = "all") -> dict[str, Any]:
-        return review.view(order, scope, review.undo())
+        return review.undo(order, scope)
+
+    @router.get("/review/revisit", summary="A post that was judged or skipped earlier")
+    def revisit(
+        among: Revisited, number: Annotated[int, Query(ge=0)] = 0, order: Order = "uncertain", scope: Scope = "all"
+    ) -> dict[str, Any]:
+        return review.revisit(order, scope, among, number)
+
+    @router.get("/review/entries", summary="The entries that a span may name, likeliest first")
+    def entries(q: Annotated[str, Query(max_length=MAX_NAME_LENGTH)]) -> dict[str, Any]:
+        return {
+            "entries": [entry_record(entry) | {"type": entry.type} for entry in review.picker.suggest(q, catalog())]
+        }
 
     return router
