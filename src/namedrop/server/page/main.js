@@ -3,6 +3,16 @@ import { startReview } from "./review.js";
 import { byId, call, reporting } from "./service.js";
 import { startTry } from "./try.js";
 
+// A click puts another post or row under the pointer, so the second half of a double click would act on it unseen.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button:not(.repeats)")) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+
+addEventListener("click", ignoreSecondClick, { capture: true });
+byId("fault").addEventListener("click", () => (byId("fault").hidden = true));
+
 reporting(async () => {
   const settings = await call("GET", "settings");
 

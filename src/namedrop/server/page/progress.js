@@ -29,9 +29,11 @@ function estimateParts(estimate) {
   ];
 }
 
-export function showProgress({ total, done, estimate }, noun) {
+export function showProgress({ total, done, skipped, estimate }, noun, showSkipped) {
   fill(byId("progress-shown"), `${number(done)} of ${counted(total, noun)}`);
   byId("progress").value = total ? done / total : 1;
+  const label = skipped && `See ${counted(skipped, `skipped ${noun}`)}`;
+  fill(byId("skipped"), label && el("button", { type: "button", class: "action repeats", click: showSkipped }, label));
   byId("estimate").hidden = !estimate;
   if (estimate) fill(byId("estimate"), el("h2", {}, "Precision"), estimateParts(estimate));
 }

@@ -4,36 +4,42 @@ export const byId = (id) => document.getElementById(id);
 
 let unlocking = null;
 
+// The form takes the place of the page. A dialog could be closed with Esc, and leave every call waiting unseen.
 function askForToken() {
-  const dialog = byId("unlock");
-  const form = dialog.querySelector("form");
+  const form = byId("unlock");
   unlocking ??= new Promise((resolve) => {
     form.onsubmit = (event) => {
       event.preventDefault();
       sessionStorage.setItem("token", form.elements.token.value.trim());
       form.reset();
-      dialog.close();
+      form.hidden = true;
       unlocking = null;
       resolve();
     };
-    dialog.oncancel = (event) => event.preventDefault();
-    if (sessionStorage.getItem("token")) dialog.querySelector("p").textContent = "That token is wrong. Try again.";
-    dialog.showModal();
+    if (sessionStorage.getItem("token")) form.querySelector("p").textContent = "That token is wrong. Try again.";
+    document.querySelector("dialog[open]")?.close();
+    form.hidden = false;
+    form.elements.token.focus();
   });
   return unlocking;
 }
 
-export async function call(method, path, query = {}, body = undefined) {
+export async function request(method, path, query = {}, body = undefined) {
   const token = sessionStorage.getItem("token");
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   const response = await fetch(`${path}?${new URLSearchParams(query)}`, { method, headers, body: JSON.stringify(body) }).catch(
     () => Promise.reject(new Error("the service does not answer: start it again, and repeat the last step")),
   );
-  if (response.status === 401) return askForToken().then(() => call(method, path, query, body));
-  const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(answer.detail ?? `the service answered with status ${response.status}`);
-  return answer;
+  if (response.ok) return response;
+  if (response.status === 401) {
+    if (token === sessionStorage.getItem("token")) await askForToken(); // or another call has got a new one already
+    return request(method, path, query, body);
+  }
+  const { detail } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(detail ?? `the service answered with status ${response.status}`), { status: response.status });
 }
+
+export const call = async (...parts) => (await request(...parts)).json();
 
 // A handler whose failure is shown at the top of the page, until the next one begins.
 export function reporting(handler) {

@@ -25,41 +25,56 @@ export function highlighted(text, spans, attributesOf) {
   return parts;
 }
 
+// The "'s" of "Merkel's" and the "l'" of "l'Italie" are words of their own, so that the name can be picked alone.
+const CLITIC = /(?=['’]s$)|(?<=^[dl]['’])/i;
+
 export function wordsOf(text) {
   const words = [];
   let start = 0;
   for (const { segment, isWordLike } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)) {
-    const end = start + length(segment);
-    if (isWordLike || /\p{Sc}|%/u.test(segment)) words.push({ start, end });
-    start = end;
+    for (const part of segment.split(CLITIC)) {
+      const end = start + length(part);
+      if (isWordLike || /\p{Sc}|%/u.test(part)) words.push({ start, end });
+      start = end;
+    }
   }
   return words;
 }
 
-// The part of the selection that lies in a post, less the spaces at its edges.
+// Widens a stretch to whole words. A name may well be part of a hashtag, a handle or a word in a script without case.
+export function snapped(text, { start, end }) {
+  const isWhole = (word) => /^[^#@＃]*[\p{Cased}\d]/u.test(surface(text, { start: Math.max(word.start - 1, 0), end: word.end }));
+  const words = wordsOf(text);
+  const around = (at) => words.find((word) => word.start < at && at < word.end && isWhole(word));
+  return { start: around(start)?.start ?? start, end: around(end)?.end ?? end };
+}
+
+function offsetOf(post, node, offset) {
+  const before = new Range();
+  before.setStart(post, 0);
+  before.setEnd(node, offset);
+  return length(before.toString());
+}
+
+// The part of the selection that lies in a post, without the spaces at its edges.
 export function selectionIn(post) {
   const selection = getSelection();
   if (selection.isCollapsed || !selection.getRangeAt(0).intersectsNode(post)) return null;
   const chosen = selection.getRangeAt(0);
-  const [before, inside] = [new Range(), new Range()];
+  const inside = new Range();
   inside.selectNodeContents(post);
   if (post.contains(chosen.startContainer)) inside.setStart(chosen.startContainer, chosen.startOffset);
   if (post.contains(chosen.endContainer)) inside.setEnd(chosen.endContainer, chosen.endOffset);
-  before.setStart(post, 0);
-  before.setEnd(inside.startContainer, inside.startOffset);
   const text = inside.toString();
-  const start = length(before.toString()) + text.length - text.trimStart().length;
+  const start = offsetOf(post, inside.startContainer, inside.startOffset) + text.length - text.trimStart().length;
   return text.trim() ? { start, end: start + length(text.trim()) } : null;
 }
 
-const MATCHES = {
-  full: "its name",
-  main: "its main title",
-  sub: "its subtitle",
-  sequel: "its number in a series",
-  alias: "an alias",
-  abbreviation: "an abbreviation",
-  typo: "its name, with a typo",
-};
-
-export const howMatched = (match) => `matched by ${MATCHES[match] ?? match}`;
+// The word of a post that a click or a tap is on. Older browsers have only the second way to ask.
+export function wordAt(post, { clientX, clientY }) {
+  const caret = document.caretPositionFromPoint?.(clientX, clientY) ?? document.caretRangeFromPoint?.(clientX, clientY);
+  const node = caret?.offsetNode ?? caret?.startContainer;
+  if (!node || !post.contains(node)) return null;
+  const at = offsetOf(post, node, caret.offset ?? caret.startOffset);
+  return wordsOf(post.textContent).find(({ start, end }) => start <= at && at <= end) ?? null;
+}

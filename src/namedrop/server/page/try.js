@@ -1,7 +1,7 @@
 // Posts as they are typed, with what became of every catalog candidate.
 
 import { byId, call, latest, reporting } from "./service.js";
-import { highlighted, howMatched, named, selectionIn, surface, titleOf } from "./spans.js";
+import { highlighted, named, selectionIn, snapped, surface, titleOf } from "./spans.js";
 
 const MOST_POSTS = 200;
 const MOST_REASONS = 50;
@@ -35,7 +35,7 @@ function result({ text, entities, candidates }, threshold) {
     class: outcome ? "missed" : entry ? "mention" : null,
     title: `${entry ? `${entry.name}, ` : ""}score ${score.toFixed(2)}`,
   }));
-  const post = el("p", { class: "post", dir: "auto", mouseup: () => offerName(post, text) }, marks);
+  const post = el("p", { class: "post", dir: directionOf(text), mouseup: () => offerName(post, text) }, marks);
   const reasons = candidates.slice(0, MOST_REASONS).map((candidate) => reason(candidate, entities, threshold));
   const rest = candidates.length > MOST_REASONS && el("li", {}, `and ${number(candidates.length - MOST_REASONS)} more`);
   return el("li", {}, post, el("ul", { class: "reasons" }, reasons, rest));
@@ -43,11 +43,25 @@ function result({ text, entities, candidates }, threshold) {
 
 function offerName(post, text) {
   const span = selectionIn(post);
-  if (span) byId("add").elements.name.value = surface(text, span);
+  const form = byId("add");
+  if (span && !form.classList.contains("editing")) form.elements.name.value = surface(text, snapped(text, span));
+}
+
+// The posts outlast a reload, but not the tab.
+function keepPosts() {
+  byId("posts").value = sessionStorage.getItem("posts") ?? byId("posts").value;
+  byId("posts").addEventListener("input", () => {
+    try {
+      sessionStorage.setItem("posts", byId("posts").value);
+    } catch {
+      sessionStorage.removeItem("posts"); // they are too many to keep, and an older version would mislead
+    }
+  });
 }
 
 // Returns a function that tags the posts again.
 export function startTry(settings) {
+  keepPosts();
   const slider = byId("threshold");
   slider.value = settings.mention_threshold;
   let chosen = null; // until the slider moves, the service's own thresholds hold
