@@ -1,8 +1,9 @@
-"""Make docs/images/report.png: invented posts, tagged by the default model, in Chromium."""
+"""Make the docs' pictures of the report and the Review page: invented posts, tagged by the default model."""
 
 import argparse
 import io
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -13,9 +14,10 @@ from pathlib import Path
 
 import orjson
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 DAYS = 56
+NAMEDROP = [sys.executable, "-m", "namedrop"]
 
 # Title, year, posts on an ordinary day, the day of its peak, spellings, and who is named with it.
 FILMS = [
@@ -68,11 +70,29 @@ def invented_posts():
             yield {"text": text, "date": when.isoformat(), "author": author, "repost": chance.random() < 0.12}
 
 
+def save_picture(page, path):
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    picture.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(path, optimize=True)
+
+
+def judge_a_sample(page, address):
+    """Accept all but a few spans, so that the page has an estimate to show."""
+    page.goto(address)
+    expect(page.locator("#post .focus")).to_be_visible()
+    page.get_by_text("Random sample").click()
+    expect(page.locator("#estimate")).to_be_visible()
+    for step in range(1, 25):
+        before = page.text_content("#progress-shown")
+        page.keyboard.press("a" if step % 11 else "r")
+        expect(page.locator("#progress-shown")).not_to_have_text(before)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parents[1] / "docs/images/report.png")
+    parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parents[1] / "docs/images", help="a folder")
     parser.add_argument("--page", type=Path, help="also keep the report here")
     options = parser.parse_args()
+    options.output.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
         (folder / "posts.jsonl").write_bytes(b"\n".join(map(orjson.dumps, invented_posts())))
@@ -83,16 +103,24 @@ def main():
             ["tag", "posts.jsonl", "-c", "films.csv", "--type", "film", "-j", "1", "-o", "results.jsonl"],
             ["report", "results.jsonl", "--title", "Films in invented posts"],
         ):
-            subprocess.run([sys.executable, "-m", "namedrop", *arguments], cwd=folder, check=True)
+            subprocess.run([*NAMEDROP, *arguments], cwd=folder, check=True)
         if options.page:
             shutil.copy(folder / "report.html", options.page)
-        flags = ["--disable-gpu", "--disable-quic", "--disable-lcd-text"]
+        flags = ["--disable-gpu", "--disable-quic", "--disable-lcd-text", "--disable-background-networking"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         page = browser.new_page(viewport={"width": 1280, "height": 1070})
         page.goto((folder / "report.html").as_uri())
-        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    options.output.parent.mkdir(exist_ok=True)
-    picture.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(options.output, optimize=True)
+        save_picture(page, options.output / "report.png")
+
+        serve = [*NAMEDROP, "serve", "--review", "results.jsonl", "--port", "0"]
+        with subprocess.Popen(serve, cwd=folder, stderr=subprocess.PIPE, text=True) as service:
+            try:
+                address = next(found[0] for line in service.stderr if (found := re.search(r"http://\S+", line)))
+                page.set_viewport_size({"width": 1100, "height": 590})
+                judge_a_sample(page, address)
+                save_picture(page, options.output / "review.png")
+            finally:
+                service.terminate()
 
 
 if __name__ == "__main__":
