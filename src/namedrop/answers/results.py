@@ -128,7 +128,10 @@ def _result(record: dict[str, Any], dates: _Dates) -> Result:
             else:
                 entry = _entry(named["name"], named.get("id"), kind, named.get("year"))
                 others = tuple(
-                    [_entry(other["name"], other.get("id"), kind, None) for other in found.get("alternatives", ())]
+                    [
+                        _entry(other["name"], other.get("id"), kind, other.get("year"))
+                        for other in found.get("alternatives", ())
+                    ]
                 )
                 entities.append(
                     Entity(start, end, text[start:end], kind, score, cell_text(found.get("match")), entry, others)

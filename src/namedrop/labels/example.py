@@ -1,7 +1,7 @@
 """A labelled post."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from namedrop.text.span import Span
 
@@ -14,6 +14,16 @@ class Judgement(NamedTuple):
     kind: str
     accepted: bool
     match: str = "full"
+
+
+class Link(NamedTuple):
+    """The entry that a label gives for a mention."""
+
+    start: int
+    end: int
+    type: str
+    entry: dict[str, Any]
+    added: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +39,7 @@ class Example:
     """Each says only that its stretch is no entity of its type."""
     origin: str = field(default="", compare=False)
     """The file and line that it was read from."""
+    links: tuple[Link, ...] = field(default=(), compare=False)
 
     @property
     def undecided(self) -> tuple[tuple[int, int], ...]:

@@ -184,7 +184,8 @@ def _marks(span: Any) -> list[Mark]:
         raise LabelError(f'the span {start}-{end} has no type: give it a "type" or "label" that is text')
     surface = span["text"] if isinstance(span.get("text"), str) and span["text"] else None
     accepted = _verdict(span.get("verdict") or "accept")
-    return [Mark(start, end, name.strip(), surface, accepted, match) for name in types]
+    entry = span["entry"] if isinstance(span.get("entry"), dict) else None
+    return [Mark(start, end, name.strip(), surface, accepted, match, entry, bool(span.get("added"))) for name in types]
 
 
 def _offset(value: Any) -> int:

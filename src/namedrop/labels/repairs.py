@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from namedrop.catalog.kinds import model_kind
-from namedrop.labels.example import Example, Judgement
+from namedrop.labels.example import Example, Judgement, Link
 from namedrop.posts.post import MAX_POST_LENGTH
 from namedrop.text.span import Span
 from namedrop.text.tokens import is_handle, is_hashtag
@@ -35,6 +35,8 @@ class Mark(NamedTuple):
     accepted: bool = True
     match: str | None = None
     """Only a catalog mention has one."""
+    entry: dict[str, Any] | None = None
+    added: bool = False
 
 
 @dataclass
@@ -76,6 +78,7 @@ def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
         draft.complete,
         rejected=tuple(Span(*mark[:3]) for mark in ordered if not mark.accepted and not mark.match),
         origin=origin,
+        links=tuple(Link(*mark[:3], mark.entry, mark.added) for mark in ordered if mark.entry),
     )
 
 
