@@ -197,3 +197,9 @@ def test_counting_by_day_says_how_many_posts_have_no_date(record, save, run):
 def test_rs_missing_values_in_stored_results_are_no_ids_or_authors(record, save, table):
     [row] = table("count", save([record("[[Up]]", id="NA", author="ana"), record("[[Up]]", id="NA", author="NA")]))
     assert (row["posts"], row["authors"]) == ("2", "1")
+
+
+def test_posts_of_different_authors_stay_apart_when_their_ids_are_positions(record, save, table):
+    files = [save([record("[[Up]]", id="1", author=author)], f"{author}.jsonl") for author in ("ana", "ben")]
+    [row] = table("count", *files)
+    assert (row["posts"], row["authors"]) == ("2", "2")

@@ -47,7 +47,7 @@ class Mentions:
     names: list[Name]
     spellings: list[str]
     repeated: int
-    """Records with the id, time and text of an earlier one. Their mentions are that post's, and count once."""
+    """Records with the id, time, author and text of an earlier one. Their mentions are that post's, and count once."""
     deleted: int
 
     # For each post:
@@ -92,7 +92,7 @@ def gather(results: Iterable[Result | Deletion], texts: IO[bytes] | None = None)
             continue
         text, post_id, created_at, _, author, *_ = result.post
         time = UNDATED if created_at is None else int(created_at.timestamp())
-        identity = count if post_id is None else hash((post_id, time, text))
+        identity = count if post_id is None else hash((post_id, time, author, text))
         who = authors.setdefault(author, len(authors) - 1)
         posts.extend((time, who, is_repost(result.post), written, hash(post_id), identity))
         for entity in result.entities:

@@ -62,7 +62,7 @@ def check_output(output: Path | None, inputs: Iterable[str | Path], suffixes: Se
     from namedrop.tables.sources import list_files
 
     output = _file(output)
-    refuse_overwrite(output or "-", list_files(inputs))  # type: ignore[arg-type]
+    refuse_overwrite(output or "-", list_files(inputs, quiet=True))  # type: ignore[arg-type]
     if output is None:
         return
     if output.suffix.lower() not in suffixes or output.is_dir():
@@ -97,9 +97,10 @@ def setting_aside(output: Path | None) -> Iterator["OnBad"]:
 def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequence["Cell"]]) -> None:
     """A file gets a byte order mark, for Excel."""
     from namedrop.output.delimited import delimited_rows
+    from namedrop.output.terminal import printable_cells
 
     delimiter = "\t" if output and output.suffix.lower() == ".tsv" else ","
-    lines = chain([header], rows)
+    lines = chain([header], rows if _file(output) else map(printable_cells, rows))  # a pipe may end in a terminal
     with writing(output) as file:
         file.write("\ufeff".encode() if _file(output) else b"")
         while block := delimited_rows(islice(lines, 10_000), delimiter):

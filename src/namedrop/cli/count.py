@@ -45,7 +45,6 @@ def command(
         from namedrop.answers.mentions import UNDATED, gather
         from namedrop.answers.results import read_results
         from namedrop.answers.review import Review
-        from namedrop.output.terminal import printable_cells
         from namedrop.run.console import counted, say
 
         results = read_results(*sources, on_bad=on_bad)
@@ -58,8 +57,6 @@ def command(
                 answering.show_table(counts.header, list(counts.rows(shown)))
             if len(shown) < len(chosen):
                 say(f"These are {len(shown):,} of {len(chosen):,} rows. For more, add --top N or -o FILE.")
-        elif output is None or str(output) == "-":  # a pipe may end in a terminal too
-            answering.write_csv(output, counts.header, map(printable_cells, counts.rows(chosen)))
         else:
             answering.write_csv(output, counts.header, counts.rows(chosen))
         if unit and (undated := int((mentions.times == UNDATED).sum())):

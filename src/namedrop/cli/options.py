@@ -92,6 +92,5 @@ def load_catalog(catalogs: Sequence[Path], kind: str | None, encoding: str | Non
     from namedrop.catalog.store import load_named_rows
     from namedrop.tables.decode import is_unicode
 
-    if encoding and not is_unicode(encoding):  # a catalog in Unicode shows that by itself
-        return Catalog.load(*catalogs, type=kind, encoding=encoding)
-    return load_named_rows(catalogs, kind)
+    # A catalog in Unicode shows that by itself.
+    return load_named_rows(catalogs, kind, None if encoding and is_unicode(encoding) else encoding)

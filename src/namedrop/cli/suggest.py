@@ -55,11 +55,13 @@ def command(
     with without_overheads(), answering.setting_aside(output) as on_bad:
         from namedrop.answers.sample import sample_posts
         from namedrop.answers.suggest import suggest
-        from namedrop.posts.read import read_posts
+        from namedrop.posts.read import read_posts, without_catalogs
         from namedrop.run.console import counted, say
+        from namedrop.tables.sources import list_files
 
-        catalog = options.load_catalog(catalogs, kind)
-        posts = sample_posts(read_posts(*sources, **reading, on_bad=on_bad), sample)
+        catalog = options.load_catalog(catalogs, kind, reading["encoding"])
+        files = without_catalogs(list_files(sources), list_files(catalogs, quiet=True))
+        posts = sample_posts(read_posts(*files, **reading, on_bad=on_bad), sample)
         found = suggest(posts, catalog, kind=kind, model=model, min_posts=min_posts)[:top]
         if output is not None or not sys.stdout.isatty():
             answering.write_csv(output, _HEADER, map(_row, _as_saved(found, catalogs)))

@@ -47,7 +47,7 @@ def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None, **rea
     return catalog
 
 
-def load_named_rows(paths: Sequence[Path], kind: str | None) -> Catalog:
+def load_named_rows(paths: Sequence[Path], kind: str | None, encoding: str | None = None) -> Catalog:
     """A row with no name has nothing to find, so it stops no command. Any other malformed row is an error."""
     first, count = None, 0
 
@@ -59,7 +59,7 @@ def load_named_rows(paths: Sequence[Path], kind: str | None) -> Catalog:
             raise NamedropError(f"{row}: mend or remove that record")
         first, count = first or row, count + 1
 
-    catalog = load(paths, kind, on_bad=pass_over)
+    catalog = load(paths, kind, encoding=encoding, on_bad=pass_over)
     if first:
         _log.warning("Passed over %s catalog row(s) with no name. The first is %s", f"{count:,}", first)
     return catalog
