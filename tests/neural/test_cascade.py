@@ -40,9 +40,9 @@ def test_only_doubts_get_a_second_opinion():
     found = Catalog([group.name for group in GROUPS]).matcher().candidates(TEXTS)
     queries = [Query(*each) for each in found.values()]
     first, both = (load_model(name).run(queries) for name in ("default", ACCURATE))
-    changed = first.logits != both.logits
+    changed = first.beliefs.logits != both.beliefs.logits
     assert 0 < changed.mean() < 1
-    assert np.abs(first.logits[changed]).max() < np.abs(first.logits[~changed]).min()
+    assert np.abs(first.beliefs.logits[changed]).max() < np.abs(first.beliefs.logits[~changed]).min()
 
     # The candidates that bring a post before the large network leave its sure tags alone.
     bare = load_model(ACCURATE).run([Query(query.tokens) for query in queries])

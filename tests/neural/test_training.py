@@ -86,7 +86,7 @@ def test_weights_rebuilt_from_the_shipped_file_agree_with_it():
         logits = network.verify(states, batch.anchors, batch.facts).numpy()
     quantized = model.run(queries)
     assert (probabilities.argmax(1) == quantized.probabilities.argmax(1)).mean() > 0.99
-    assert np.abs(logits - quantized.logits).mean() < 0.15
+    assert np.abs(logits - quantized.beliefs.logits).mean() < 0.15
 
 
 def test_no_sum_of_two_products_can_saturate_without_vnni():

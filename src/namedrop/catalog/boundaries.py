@@ -15,7 +15,7 @@ from namedrop.text.usage import usage
 _NEGATION = re.compile(r"['’][tT]\b")
 _SIGN_AFTER = re.compile(r"(?:\+\+|#(?!\w)|\+(?![^\W\d]))")
 _FULL_WIDTH = {"＄": "$", "＠": "@", "＃": "#"}
-_SEPARATOR = re.compile(r"[\n\r,/|;•]")
+_SEPARATOR = re.compile(r"[\n\r,/|•]|(?<!&amp)(?<!&#39)(?<!&apos)(?<!&quot);")
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{50}\w) ?\r?\n(?=\w)")
 _PUNCTUATION_LIKE = {",": ",:;-–—(", ";": ",:;", "/": "/-&", "|": "|:", "•": "•·"}
 
@@ -98,7 +98,7 @@ def reads_as_initials(tokens: Tokens, start: int, end: int, first: int, *, in_la
     ):  # "L.O.T.R."
         return not in_large_catalog or len(key) > 3
     # "GTA 5" is initials, and "so be" is not.
-    if len(words) > 2 or (len(words) == 2 and not _is_numbered(*words, surface)):
+    if len(words) > 2 or (len(words) == 2 and not _is_numbered(words[0], words[1], surface)):
         return False
     is_stylized = not (surface.islower() or surface.isupper() or surface.istitle())  # "GoT" is not "got"
     if rank(words[0]) < EVERYDAY and not is_stylized and not _is_only_word_in_capitals(tokens.words, first):

@@ -1,7 +1,8 @@
 """The user's own rules for an entry: words that a post must or must not hold, exact case, and always counting."""
 
 from functools import lru_cache
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.own_columns import always_counted, exactly_cased
@@ -18,7 +19,7 @@ def meets_conditions(entry: Entry, text: str, surface: str, key: str) -> bool:
         return False
     cased = [spelling for spelling in exactly_cased(entry) if key in fold(spelling)]
     # A short or inflected form must keep the case of the letters that it shares with the spelling.
-    shared = _in_case(surface)[: len(commonprefix([fold(surface), key]))]
+    shared = _in_case(surface)[: Prefix.similarity(fold(surface), key)]
     return not cased or any(shared in _in_case(spelling) for spelling in cased)
 
 

@@ -68,9 +68,8 @@ def _endings() -> Endings:
         for written in endings.split()
     }
     written, bases = map(list, zip(*is_plural, strict=True))
-    columns = hash_texts(written), hash_texts(bases), np.array([*is_plural.values()])
-    order = columns[0].argsort()
-    return Endings(*(column[order] for column in columns))
+    order = (hashes := hash_texts(written)).argsort()
+    return Endings(hashes[order], hash_texts(bases)[order], np.array([*is_plural.values()])[order])
 
 
 ENDINGS = _endings()

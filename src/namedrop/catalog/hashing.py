@@ -38,7 +38,8 @@ class Letters:
     def hash_with_ending(self, starts: Indices, ends: Indices, endings: Hashes) -> Hashes:
         """Hash each stretch as if other letters, given by their own hash, came after it."""
         lengths = (ends - starts).astype(np.uint64)
-        return self.hash(starts, ends) + np.power(np.uint64(_BASE), lengths) * endings
+        shifted: Hashes = np.power(np.uint64(_BASE), lengths) * endings
+        return self.hash(starts, ends) + shifted
 
     def edge_hash(self, starts: Indices) -> Hashes:
         """The hash of `EDGE` letters, or of what there is of them."""

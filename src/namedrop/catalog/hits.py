@@ -7,16 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from namedrop.catalog.bounds import CHOSEN_LIST, are_wanted
 from namedrop.catalog.candidate import Change, Form
 from namedrop.catalog.hashing import Indices
-from namedrop.catalog.index import SMALL_CATALOG, Index
-from namedrop.catalog.kinds import KINDS, WORK_KINDS
+from namedrop.catalog.index import Index
 from namedrop.catalog.rewrites import STRETCHED, Rewrite, rewrites
 from namedrop.catalog.search import search
 from namedrop.catalog.stream import Stream
-
-CHOSEN_LIST = 500
-"""Nobody chooses more names one by one. In a longer list, the commonest words count only where they stand out."""
 
 _MOST_SHARERS = 25
 """A short form that fits more entries than this names none of them."""
@@ -24,9 +21,7 @@ _MOST_SHARERS = 25
 # The rows of a table of hits, in the order that they are sorted by.
 _POST, _START, _END, _KIND, _CHANGE, _FORM, _ROW, _KEY, _SIGN, _IS_CONDITIONAL = range(10)
 
-_IS_WORK = np.isin(KINDS, WORK_KINDS)
 _IS_PART = np.isin(list(Form), (Form.MAIN, Form.TRIMMED, Form.PHRASE, Form.TAIL, Form.HEAD))
-_IS_INFLECTED = ~np.isin(list(Form), (Form.TICKER, Form.SEQUEL, Form.INITIALS, Form.NICKNAME, Form.INNER))
 
 
 class Hit(NamedTuple):
@@ -85,28 +80,24 @@ def find_hits(
 
 
 def _search(stream: Stream, index: Index, size: int) -> NDArray[np.intp] | None:
-    """Return a table of one index's hits, less those that a catalog of this size has too many of."""
-    firsts, stops, keys, changes = search(stream, index)
-    if not len(keys):
+    """Return a table of one index's hits."""
+    found = search(stream, index, with_endings=size <= CHOSEN_LIST or not index.has_only_works)
+    if not len(found.keys):
         return None
-    rows, forms, signs = index.key_rows[keys], index.key_forms[keys], index.key_signs[keys]
-    kinds, is_conditional = index.kinds[rows], index.conditional[rows]
-    # Inside a word, a stretch of one or two letters is never a name.
-    is_whole = stream.opens_word[firsts] & stream.opens_word[stops]
-    wanted = is_whole | (stream.bounds[stops] - stream.bounds[firsts] > 2)
-    is_inflected = (changes == Change.PLURAL) | (changes == Change.ENDING)
-    wanted &= ~is_inflected | _IS_INFLECTED[forms]
-    wanted &= (changes == Change.NONE) | (signs == 0)
-    must_stand_out = index.key_is_ordinary[keys] & ((forms >= Form.TRIMMED) | (size > CHOSEN_LIST))
-    if size > CHOSEN_LIST:
-        wanted &= ~(is_inflected & _IS_WORK[kinds])
-        must_stand_out |= changes == Change.ENDING
-    if size > SMALL_CATALOG:
-        wanted &= ~index.key_is_loose[keys]
-        must_stand_out |= is_inflected
-    wanted &= ~must_stand_out | (stream.standouts[stops] > stream.standouts[firsts]) | is_conditional | (signs > 0)
+    wanted = are_wanted(found, stream, index, size)
+    firsts, stops, keys, changes = (column[wanted] for column in found)
+    rows = index.key_rows[keys]
     places = (stream.posts[firsts], stream.starts[firsts], stream.ends[stops - 1])
-    return np.array([*places, kinds, changes, forms, rows, keys, signs, is_conditional], np.intp)[:, wanted]
+    facts = (
+        index.kinds[rows],
+        changes,
+        index.key_forms[keys],
+        rows,
+        keys,
+        index.key_signs[keys],
+        index.conditional[rows],
+    )
+    return np.array([*places, *facts], np.intp)
 
 
 def _moved_into_posts(hits: NDArray[np.intp], texts: Sequence[str], copies: list[Rewrite]) -> NDArray[np.intp]:

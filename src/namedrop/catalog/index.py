@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -12,21 +13,21 @@ from numpy.typing import NDArray
 from namedrop.catalog.candidate import Form
 from namedrop.catalog.entry import Entry, pack_entry, unpack_entry
 from namedrop.catalog.hashing import EDGE, Hashes, Indices, expand, hash_texts, laid_end_to_end
-from namedrop.catalog.kinds import KINDS, nearest_kind
+from namedrop.catalog.kinds import KINDS, WORK_KINDS, nearest_kind
 from namedrop.catalog.own_columns import always_counted, exactly_cased, has_roles
 from namedrop.catalog.spellings import loose_spellings, spellings
 from namedrop.text.usage import lower_case_zipfs
 
 INDEX_VERSION = 4
-"""Raise it when folding, spellings, word usage or hashing change: stored indexes are then rebuilt from their entries."""
+"""Raise it when folding, spellings, word usage or hashing change: stored indexes are then built again."""
 
 SHORTEST_TYPO_KEY = 7
 SMALL_CATALOG = 5_000
 """In a larger one, most words are a part of some name and most runs of letters are initials, so no loose key counts."""
 
-_ORDINARY_ZIPF = 5.0
 _FORMS_WITHOUT_TYPOS = (Form.TICKER, Form.INITIALS, Form.NICKNAME, Form.INNER)
 
+IS_WORK = np.isin(KINDS, WORK_KINDS)
 _KIND_NUMBER = {kind: number for number, kind in enumerate(KINDS)}
 _BLOCK = 20_000
 
@@ -45,8 +46,8 @@ class Index:
     key_forms: NDArray[np.uint8]
     key_signs: NDArray[np.uint8]
     key_is_loose: NDArray[np.bool_]
-    key_is_ordinary: NDArray[np.bool_]
-    """Which keys are among the commonest words and phrases in lower case."""
+    key_zipfs: NDArray[np.float16]
+    """How frequent each key is in lower case."""
     key_parities: NDArray[np.uint32]
     exact_hashes: Hashes
     exact_keys: NDArray[np.uint32]
@@ -73,6 +74,11 @@ class Index:
 
     def __len__(self) -> int:
         return len(self.kinds)
+
+    @cached_property
+    def has_only_works(self) -> bool:
+        """Whether every entry is a film, a book or another work."""
+        return bool(IS_WORK[self.kinds].all())
 
     def entry(self, row: int) -> Entry:
         return unpack_entry(self.entry_bytes[self.entry_ends[row] : self.entry_ends[row + 1]].tobytes())
@@ -179,7 +185,7 @@ class _Builder:
         parts: dict[str, NDArray[Any]] = {
             "ids": hash_texts([entry.id for entry in entries]),
             "exact": letters.hash(starts, ends),
-            "ordinary": lower_case_zipfs(encoded) >= _ORDINARY_ZIPF if keys else np.zeros(0, np.bool_),
+            "zipfs": (lower_case_zipfs(encoded) if keys else np.zeros(0)).astype(np.float16),
             "parities": letters.parities(starts, ends),
             "typo": letters.typo_hashes(starts[mistyped], ends[mistyped], lengths[mistyped]).ravel(),
             "typo_keys": np.tile(mistyped + first_key, 3).astype(np.uint32),
@@ -215,7 +221,7 @@ class _Builder:
             key_forms=np.frombuffer(self.key_forms, np.uint8),
             key_signs=np.frombuffer(self.key_signs, np.uint8),
             key_is_loose=np.frombuffer(self.key_is_loose, np.bool_),
-            key_is_ordinary=np.concatenate(self.parts.pop("ordinary")),
+            key_zipfs=np.concatenate(self.parts.pop("zipfs")),
             key_parities=np.concatenate(self.parts.pop("parities")),
             exact_hashes=exact_hashes,
             exact_keys=exact_keys,

@@ -144,5 +144,6 @@ def _is_plausible_change(change: Change, key: str, surface: str, word: str) -> b
     if is_handle(word):
         return change == Change.HANDLE
     if change == Change.ENDING and key.isascii():  # "Roman" is no case of Roma
-        return len(key) >= _SHORTEST_WITH_ENDING and not (surface.isascii() and is_common(fold(surface)))
+        is_other_word = surface.isascii() and len(surface) <= len(key) + 1 and is_common(fold(surface))
+        return len(key) >= _SHORTEST_WITH_ENDING and not is_other_word
     return change != Change.HANDLE

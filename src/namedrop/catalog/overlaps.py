@@ -33,7 +33,7 @@ def without_repeats(text: str, candidates: list[Candidate]) -> list[Candidate]:
 
 
 def with_parts_joined(text: str, candidates: list[Candidate]) -> list[Candidate]:
-    """Join the short forms of one entry that stand side by side, as in "Donald J. Trump" and "LA Lakers"."""
+    """Join the short forms of one entry that stand side by side, as in "Donald J. Trump"."""
     joined: list[Candidate] = []
     for candidate in candidates:
         last = joined[-1] if joined and candidate.form == Form.TAIL else None

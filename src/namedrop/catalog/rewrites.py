@@ -4,11 +4,14 @@ A silenced letter keeps its place, so a copy has the offsets of the post.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from namedrop.catalog.candidate import Change
+from namedrop.catalog.hashing import code_points
 
 _SILENT = "\u200c"
 STRETCHED = re.compile(r"([^\W\d_])\1\1+")
@@ -36,13 +39,22 @@ class Rewrite(NamedTuple):
 
 def rewrites(texts: Sequence[str]) -> Iterator[Rewrite]:
     """Yield posts with their stretched letters cut to one and to two, and handles without words such as "help"."""
+    for post in _posts_with_runs(texts):
+        if STRETCHED.search(texts[post]):
+            yield from (Rewrite(post, 0, _unstretched(texts[post], kept), Change.STRETCHED) for kept in (1, 2))
     for post, text in enumerate(texts):
-        if STRETCHED.search(text):
-            for kept in (1, 2):
-                yield Rewrite(post, 0, _unstretched(text, kept), Change.STRETCHED)
-        if "@" in text:
-            for found in _HANDLE.finditer(text):
-                yield from (Rewrite(post, found.start(1), name, Change.HANDLE) for name in _names_in(found[1]))
+        for found in _HANDLE.finditer(text) if "@" in text else ():
+            yield from (Rewrite(post, found.start(1), name, Change.HANDLE) for name in _names_in(found[1]))
+
+
+def _posts_with_runs(texts: Sequence[str]) -> Iterable[int]:
+    """Find the posts that may have a letter three times running. For many posts, arrays are quicker than a search."""
+    if len(texts) == 1:
+        return [0]
+    codes = code_points("".join(texts))
+    runs = np.flatnonzero((codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2]) & (codes[2:] >= ord("A")))
+    ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum()
+    return dict.fromkeys(ends.searchsorted(runs, "right").tolist())
 
 
 def _unstretched(text: str, kept: int) -> str:

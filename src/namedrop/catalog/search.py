@@ -33,12 +33,12 @@ class Hits(NamedTuple):
 _NO_HITS = Hits(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.intp))
 
 
-def search(stream: Stream, index: Index) -> Hits:
+def search(stream: Stream, index: Index, *, with_endings: bool) -> Hits:
     bounds = stream.bounds
     head_lengths = index.key_lengths(0, stream.letters.edge_hash(bounds))
     tail_lengths = index.key_lengths(1, stream.letters.edge_hash(bounds - EDGE))
     found = [_NO_HITS]
-    for firsts, stops in stream.stretches(int(index.longest_key[0]) + LONGEST_ENDING):
+    for firsts, stops in stream.stretches(int(index.longest_key[0]) + (LONGEST_ENDING if with_endings else 2)):
         lengths = bounds[stops] - bounds[firsts]
         heads, tails, bits = head_lengths[firsts], tail_lengths[stops], length_bits(lengths)
         likely = np.flatnonzero((lengths < EDGE) | (heads & tails & bits != 0))
@@ -48,12 +48,15 @@ def search(stream: Stream, index: Index) -> Hits:
         exact = likely[which]
         found.append(Hits(firsts[exact], stops[exact], index.exact_keys[places], np.full(len(exact), Change.NONE)))
 
-        # An ending leaves the start of a key whole, unless the key is very short.
-        shorter = (bits << np.uint64(2)) - (bits >> np.uint64(LONGEST_ENDING)).clip(1)
-        is_short = (lengths <= _SHORT_WORD) & (lengths >= EDGE) & (stream.standouts[stops] > stream.standouts[firsts])
-        inflected = np.flatnonzero((heads & shorter != 0) | is_short)
-        inflected = inflected[stream.opens_word[firsts[inflected]] & stream.opens_word[stops[inflected]]]
-        found.append(_with_endings(stream, index, firsts[inflected], stops[inflected]))
+        if with_endings:
+            # An ending leaves the start of a key whole, unless the key is very short.
+            shorter = (bits << np.uint64(2)) - (bits >> np.uint64(LONGEST_ENDING)).clip(1)
+            is_short = (
+                (lengths <= _SHORT_WORD) & (lengths >= EDGE) & (stream.standouts[stops] > stream.standouts[firsts])
+            )
+            inflected = np.flatnonzero((heads & shorter != 0) | is_short)
+            inflected = inflected[stream.opens_word[firsts[inflected]] & stream.opens_word[stops[inflected]]]
+            found.append(_with_endings(stream, index, firsts[inflected], stops[inflected]))
 
         # A slip leaves one end of a key whole, except in the middle of a short one.
         key_lengths = np.where(

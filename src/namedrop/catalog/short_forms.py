@@ -57,6 +57,8 @@ def add_short_forms(keys: Keys, name: str, kind: str) -> None:
             keys.add_key(nickname, Form.NICKNAME)
     if kind == "team":
         keys.add_key(initials(words) + "fc", Form.INITIALS)
+        if len(words) > 2:  # "LA Lakers"
+            keys.add_key(initials(words[:2]) + "".join(words[2:]), Form.TRIMMED)
 
 
 def _add_clippings(keys: Keys, word: str) -> None:

@@ -13,6 +13,7 @@ from namedrop.catalog.own_columns import handles, has_roles, tickers
 from namedrop.catalog.short_forms import add_short_forms
 from namedrop.catalog.title_parts import add_title_parts
 from namedrop.text.fold import fold, fold_words
+from namedrop.text.usage import usage
 
 _TITLE_KINDS = frozenset((ANY_NAME, "product", *WORK_KINDS))
 _BRACKETED_END = re.compile(r"\s[(\[][^()\[\]]*[)\]]\s*$")
@@ -26,6 +27,9 @@ _SPOKEN_SIGNS = {
 _TWO_LETTERS = str.maketrans(
     {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "Å": "Aa", "Ø": "Oe"}
 )
+_WORD_ZIPF = 4.0
+"""A ticker that is this frequent in lower case is an ordinary word there."""
+
 _ARABIC_ARTICLE = "ال"
 
 
@@ -60,7 +64,7 @@ def loose_spellings(entry: Entry, known: Keys) -> Keys:
     """Return the further keys that would flood a long list: surnames, nicknames, two initials and the like."""
     keys = Keys()
     for ticker in map(fold, tickers(entry)):
-        if len(ticker) > 2 and not ticker.isdigit():
+        if len(ticker) > 2 and not ticker.isdigit() and usage(ticker).lower_zipf < _WORD_ZIPF:
             keys.add_key(ticker, Form.TICKER)
     kind = nearest_kind(entry.type)
     name = core_name(entry.name, kind)

@@ -20,6 +20,7 @@ _ALONE_LETTER = regex.compile(rf"[{UNSPACED}&＆]")
 _AFFIXED_LETTER = regex.compile(r"[\p{Hangul}\p{Arabic}\p{Hebrew}]")  # particles join their word
 _COMBINING = regex.compile(r"\p{M}")
 _NO_NAME_HERE = re.compile(r"://[!-~]*|&(?:lt|gt|quot|apos|#39);|(?<=&)amp;")
+_SENTENCE_ENDS = [*map(ord, ".!?")]
 _MAX_FOLDED = 4
 _MAX_SOFT_LETTERS = 60
 _BLOCK = 8192
@@ -62,7 +63,7 @@ class Stream:
 
     def __init__(self, texts: Sequence[str]) -> None:
         text = _NO_NAME_HERE.sub(lambda found: " " * len(found[0]), "\n".join(texts))
-        codes = code_points(text).astype(np.intp)
+        codes = self._codes = code_points(text).astype(np.intp)
         classes = _classes[codes]
         if not classes.all():
             for code in np.unique(codes[classes == _UNSEEN]).tolist():
@@ -103,6 +104,8 @@ class Stream:
         self.words: Indices = words[firsts]
         self.opens_word = np.append(opens[firsts], True)
         is_plain = (cases < 0) & ~(is_soft[words] | _OPENS_TITLE[np.minimum(signs_before, len(_OPENS_TITLE) - 1)])
+        self.in_hashtag = (before[word_firsts] == _HASH)[self.words]
+        self._origins = origins[firsts]
         self.standouts: Indices = np.append(0, (~is_plain[firsts]).cumsum())
         """Before each unit, how many stand out: by a capital or no case, in a hashtag, or after a quote or a sign."""
 
@@ -113,6 +116,14 @@ class Stream:
         # The end takes in the accents that follow the last letter.
         self.ends: Indices = np.append(kept, len(text))[lasts + 1] - post_starts[self.posts]
         self._post_stops = np.bincount(self.posts, minlength=1).cumsum()[self.posts]
+
+    def opens_sentence(self, units: Indices) -> NDArray[np.bool_]:
+        """Tell which units come first in a post or a line, or after a full stop and a space."""
+        origins = self._origins[units]
+        previous, earlier = self._codes[origins - 1], self._codes.take(origins - 2, mode="wrap")
+        follows_stop = (previous == ord(" ")) & np.isin(earlier, _SENTENCE_ENDS) & (self.starts[units] > 1)
+        opens: NDArray[np.bool_] = follows_stop | (self.starts[units] == 0) | (previous == ord("\n"))
+        return opens
 
     def stretches(self, longest: int) -> Iterator[tuple[Indices, Indices]]:
         """In blocks, every `(first, stop)` run of units within a post, up to `longest` letters."""

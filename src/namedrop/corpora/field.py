@@ -44,7 +44,10 @@ class LabelledHit(NamedTuple):
     """The entry's name."""
     is_true: bool
     weight: float
-    """How many hits it stands for: most of a whole catalog's are plain words, and few of those were drawn."""
+    """How many hits it stands for: most of a whole catalog's are plain words, and few of those were drawn.
+
+    A hit that was drawn for being doubtful stands for none.
+    """
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ class NameList:
         """Yield the entry's name, the start and the end of each hit of a keyword search."""
         text = _LINK.sub(lambda link: " " * len(link[0]), text)
         for name, patterns in self._patterns.items():
-            yield from ((name, *found.span()) for found in patterns[with_spellings].finditer(text))
+            yield from ((name, found.start(), found.end()) for found in patterns[with_spellings].finditer(text))
 
     @cached_property
     def _patterns(self) -> dict[str, tuple[regex.Pattern[str], regex.Pattern[str]]]:
@@ -98,7 +101,7 @@ class NameList:
         random.Random(self.name).shuffle(pool)
         if self.catalog:
             return {post.reference: post.text for post in pool[:_WHOLE_CATALOG_POSTS]}
-        drawn = {}
+        drawn: dict[str, str] = {}
         for _, pattern in self._patterns.values():
             holding = (post for post in pool if pattern.search(post.text) and pattern.search(_LINK.sub(" ", post.text)))
             drawn |= {post.reference: post.text for _, post in zip(range(POSTS_PER_ENTRY), holding, strict=False)}

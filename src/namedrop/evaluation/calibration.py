@@ -5,15 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 
-def fit_calibration(
-    scores: Sequence[float], truths: Sequence[bool], facts: Sequence[Sequence[bool]] | None = None
-) -> tuple[float, ...]:
-    """The slope and shift of the logit under which scores are probabilities (Platt scaling).
-
-    With a row of `facts` for each score, each fact has a shift of its own.
-    """
+def fit_calibration(scores: Sequence[float], truths: Sequence[bool]) -> tuple[float, ...]:
+    """Return the slope and shift of the logit under which scores are probabilities (Platt scaling)."""
     clipped = np.clip(scores, 5e-4, 1 - 5e-4)
-    inputs = np.column_stack([np.log(clipped / (1 - clipped)), np.ones(len(scores)) if facts is None else facts])
+    inputs = np.column_stack([np.log(clipped / (1 - clipped)), np.ones(len(scores))])
     start = np.eye(inputs.shape[1])[0]
     weights = start.copy()
     for _ in range(50):  # Newton's method, held near the identity in case the posts are few

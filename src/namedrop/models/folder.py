@@ -14,7 +14,9 @@ from namedrop.errors import NamedropError
 from namedrop.files import atomic_folder
 from namedrop.models.base import Model
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""In version 1, a network had a table of shifts in place of its decision stage."""
+
 MANIFEST = "model.json"
 DEFAULT_FOLDER = Path(__file__).with_name("default")
 

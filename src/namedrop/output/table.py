@@ -15,6 +15,8 @@ COLUMNS: dict[str, type] = {
 }  # fmt: skip
 """What every table starts with."""
 
+EXPLAINING_COLUMNS = ("outcome", "reasons_for", "reasons_against")
+
 MAX_COLUMNS = 4096
 
 MAX_REPEATED_CHARACTERS = 5_000_000
@@ -24,7 +26,7 @@ OUTCOME, POST, ENTRY, OVERFLOW = range(4)
 Extra = tuple[int, str]
 """A further column: where it comes from, which also orders such columns, and its name there."""
 
-_RESERVED = re.compile(r"outcome|text_\d+|entry_.*", re.DOTALL)
+_RESERVED = re.compile(r"outcome|reasons_for|reasons_against|text_\d+|entry_.*", re.DOTALL)
 """Read back as ours, even from a table that had no need of them."""
 
 _TEXT = list(COLUMNS).index("text")
@@ -70,7 +72,7 @@ def check_width(extras: int) -> None:
 
 
 def mention_table(results: Iterable[Result]) -> Table:
-    """Results that explain themselves also get a row for each rejected candidate, and the column `outcome`."""
+    """Results that explain themselves also get a row for each rejected candidate, and `EXPLAINING_COLUMNS`."""
     places: dict[Extra, int] = {}
     rows: list[list[Cell]] = []
 
@@ -93,8 +95,9 @@ def mention_table(results: Iterable[Result]) -> Table:
             put(blank, POST, record["meta"])
         mentions = record["entities"]
         if "candidates" in record:
-            put(blank, OUTCOME, {"outcome": None})
-            mentions = [mention | {"outcome": "accepted"} for mention in mentions] or [None]
+            put(blank, OUTCOME, dict.fromkeys(EXPLAINING_COLUMNS))
+            accepted = {each["end"]: each for each in record["candidates"] if each["outcome"] == "accepted"}
+            mentions = [_explained(mention, accepted) for mention in mentions] or [None]
             mentions += [candidate for candidate in record["candidates"] if candidate["outcome"] != "accepted"]
         for mention in mentions or [None]:
             if mention is None:
@@ -102,7 +105,7 @@ def mention_table(results: Iterable[Result]) -> Table:
             else:
                 rows.append(row := [*blank[: _TEXT + 1], *_mention_cells(mention), *blank[len(COLUMNS) :]])
                 if "outcome" in mention:
-                    put(row, OUTCOME, {"outcome": mention["outcome"]})
+                    put(row, OUTCOME, {column: _joined(mention.get(column)) for column in EXPLAINING_COLUMNS})
                 if "entry" in mention:
                     put(row, ENTRY, mention["entry"].get("meta", {}))
             if len(mentions) * len(result.text) > MAX_REPEATED_CHARACTERS:
@@ -113,6 +116,17 @@ def mention_table(results: Iterable[Result]) -> Table:
             row += [None] * (width - len(row))
     extras = in_order(places)
     return Table(extras, Table(list(places), rows).rows_under(extras))
+
+
+def _explained(mention: dict[str, Any], accepted: dict[int, dict[str, Any]]) -> dict[str, Any]:
+    """Give a mention the reasons of its candidate, which ends where it does or before its closing punctuation."""
+    ends = range(mention["end"], mention["start"], -1)
+    candidate = next((accepted[end] for end in ends if end in accepted), {})
+    return {column: candidate.get(column) for column in EXPLAINING_COLUMNS} | mention | {"outcome": "accepted"}
+
+
+def _joined(cell: str | list[str] | None) -> str | None:
+    return "; ".join(cell) or None if isinstance(cell, list) else cell
 
 
 def _mention_cells(mention: dict[str, Any]) -> list[Cell]:

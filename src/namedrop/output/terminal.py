@@ -44,9 +44,12 @@ def highlighted(results: Iterable[Result], *, color: bool) -> bytes:
             parts.append(paint(f"({_label(entity)})", _DIM))
             shown = entity.end
         parts += [printable(result.text[shown:]), "\n"]
-        for candidate, outcome in result.candidates or ():
+        for explanation in result.candidates or ():
+            candidate, outcome = explanation
             line = f'    {outcome:<10}  {candidate.score:.2f}  {candidate.match:<12}  "{candidate.text}" -> '
             parts += [paint(line + _label(candidate), _CATALOG if outcome == "accepted" else _DIM), "\n"]
+            for side, reasons in (("for", explanation.reasons_for), ("against", explanation.reasons_against)):
+                parts += [paint(f"        {side}: {'; '.join(reasons)}", _DIM), "\n"] if reasons else []
     return "".join(parts).encode()
 
 

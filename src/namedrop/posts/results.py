@@ -14,7 +14,9 @@ MENTION_COLUMNS = frozenset("mention start end type score match alternatives ent
 
 _RECORD_KEYS = {"id", "text", "created_at", "lang", "author", "repost", "entities", "candidates", "meta"}
 _NOTICE_KEYS = ({"event", "id", "time"}, {"event", "from", "to"})
-_OTHER_COLUMNS = re.compile(r"id|created_at|lang|author|repost|text|outcome|text_\d+|entry_.*", re.DOTALL)
+_OTHER_COLUMNS = re.compile(
+    r"id|created_at|lang|author|repost|text|outcome|reasons_for|reasons_against|text_\d+|entry_.*", re.DOTALL
+)
 _GUARDED = re.compile(r"'+(?:[\t\r]|[\s\0]*[-=+@－＝＋＠])")
 """Text that was given an apostrophe, so that a spreadsheet would not run it."""
 
@@ -90,7 +92,9 @@ def post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
     cells = {
         column: unguarded(cell) if guarded else cell
         for column, cell in row.items()
-        if column not in MENTION_COLUMNS and column != "outcome" and not column.startswith("entry_")
+        if column not in MENTION_COLUMNS
+        and column not in ("outcome", "reasons_for", "reasons_against")
+        and not column.startswith("entry_")
     }
     part = 2
     while not guarded and f"text_{part}" in cells:  # text too long for one cell of a workbook

@@ -31,6 +31,7 @@ const MATCHES = {
   sub: "its subtitle",
   sequel: "its number in a series",
   alias: "an alias",
+  short: "a short form",
   abbreviation: "an abbreviation",
   typo: "its name, with a typo",
 };

@@ -1,5 +1,6 @@
 """Ask a large network for a second opinion wherever the default model is unsure."""
 
+import json
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
@@ -7,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from namedrop.errors import NamedropError
 from namedrop.models.base import Query
 from namedrop.models.decision.stage import Decision
-from namedrop.models.neural.model import NeuralModel, Outputs, Tuning, load_neural, load_parts
+from namedrop.models.folder import DEFAULT_FOLDER, MANIFEST
+from namedrop.models.neural.model import GRAPH_FILE, NeuralModel, Outputs, Tuning, load_neural, load_parts
 from namedrop.models.neural.vocabulary import PieceVocabulary
 
 # On the dev splits, asking about every post as well is no more accurate.
@@ -55,5 +58,16 @@ class Cascade(NeuralModel):
         return Outputs(probabilities, beliefs, None)
 
 
+def default_checksum(folder: Path = DEFAULT_FOLDER) -> str:
+    """Return the checksum of the default network, which a large one is tuned to follow."""
+    checksum: str = json.loads((folder / MANIFEST).read_bytes())["files"][GRAPH_FILE]
+    return checksum
+
+
 def load(folder: Path, settings: dict[str, Any]) -> Cascade:
+    if settings.get("follows") != default_checksum():
+        raise NamedropError(
+            f"the accurate model at {folder} was made for another release's default model: "
+            "run `pip install . ./accurate` in one clone of namedrop"
+        )
     return Cascade(load_neural("default"), *load_parts(folder, settings))

@@ -1,7 +1,7 @@
 """Lay a candidate's features out as one row, group after group."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from math import log, log10
 from typing import NamedTuple
 
@@ -71,23 +71,33 @@ _FORM_ROWS, _CHANGE_ROWS = _one_hot(len(Form)), _one_hot(len(Change))
 _KIND_ROWS = {kind: (*row, kind in WORK_KINDS) for kind, row in zip(KINDS, _one_hot(len(KINDS)), strict=True)}
 
 
-def describe(queries: Sequence[Query], beliefs: Beliefs, types: Sequence[str]) -> Rows:
-    """Return a row of `FEATURES` for each candidate. `types` are those of the network's tagger."""
-    logits, rows = beliefs.logits.tolist(), list[tuple[float, ...]]()
+def describe(
+    queries: Sequence[Query], beliefs: Beliefs, types: Sequence[str], wanted: Sequence[bool] | None = None
+) -> Rows:
+    """Return a row of `FEATURES` for each candidate, or each `wanted` one. `types` are those of the tagger."""
+    logits = beliefs.logits.tolist()
+    wanted = [True] * len(logits) if wanted is None else wanted
+    rows: list[tuple[float, ...]] = []
+    done = 0
     for query in queries:
-        if query.candidates:
-            rows += _describe_post(query, logits[len(rows) : len(rows) + len(query.candidates)])
-    return np.hstack([np.array(rows, np.float64), _network_features(beliefs, types)])
+        own = slice(done, done := done + len(query.candidates))
+        if positions := [position for position, is_wanted in enumerate(wanted[own]) if is_wanted]:
+            rows += _describe_post(query, logits[own], positions)
+    if not rows:
+        return np.zeros((0, len(FEATURES)))
+    values = np.fromiter(chain.from_iterable(rows), np.float64).reshape(len(rows), -1)
+    return np.hstack([values, _network_features(beliefs, types)[np.array(wanted)]])
 
 
-def _describe_post(query: Query, logits: Sequence[float]) -> Iterator[tuple[float, ...]]:
+def _describe_post(query: Query, logits: Sequence[float], positions: Sequence[int]) -> Iterator[tuple[float, ...]]:
     tokens, text = query.tokens, query.tokens.text
     summary = support.PostSummary(query, logits)
     initials = [word[0] for word in tokens.words if word[0].isalpha()]
     capitals = sum(map(str.isupper, initials))
     english = sum(map(_ENGLISH.__contains__, map(str.lower, tokens.words))) / (len(initials) + 2)
     size = min(max(query.matcher.size if query.matcher else 0, _SHORT_LIST), _LONG_LIST)
-    for position, candidate in enumerate(query.candidates):
+    for position in positions:
+        candidate = query.candidates[position]
         surface = text[candidate.start : candidate.end]
         profiles = _profiles(query, candidate)
         entry = profiles[0].entry if profiles else None

@@ -1,16 +1,22 @@
 """The small network that weighs a candidate's features, and its reasons in plain words."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import orjson
 
-from namedrop.models.base import Reasons
-from namedrop.models.decision.features import COLUMNS, FEATURES, Rows
+from namedrop.catalog.bounds import CHOSEN_LIST
+from namedrop.catalog.kinds import WORK_KINDS
+from namedrop.models.base import Query, Reasons
+from namedrop.models.decision.features import COLUMNS, FEATURES, Beliefs, Rows, describe
+from namedrop.models.neural.decode import logistic
+from namedrop.text.usage import UNKNOWN, usage
 
 DECISION_FILE = "decision.json"
 
+_HOPELESS_LOGIT = -4.0
 _LEAST_EFFECT = 0.5
 """A group is a reason if it moves the logit by this much."""
 
@@ -26,6 +32,20 @@ _PHRASES = {
     "whole": ("it seems to be a whole name", "it seems to be a part of a longer name or phrase"),
     "context": ("the words around it fit this kind of name", "the words around it do not suggest this kind of name"),
 }
+
+
+def _are_open(queries: Sequence[Query], logits: Sequence[float]) -> list[bool]:
+    """Tell which candidates need weighing. Most hits of a long list are known words that the network rules out."""
+    remaining = iter(logits)
+    return [
+        next(remaining) > _HOPELESS_LOGIT
+        or query.matcher is None
+        or query.matcher.size <= CHOSEN_LIST
+        or candidate.kind not in WORK_KINDS
+        or usage(candidate.key) is UNKNOWN
+        for query in queries
+        for candidate in query.candidates
+    ]
 
 
 class Decision(NamedTuple):
@@ -54,6 +74,16 @@ class Decision(NamedTuple):
         """Write it as JSON, with the names of its features."""
         arrays = {field: values.round(5).tolist() for field, values in self._asdict().items()}
         path.write_bytes(orjson.dumps({"features": FEATURES, **arrays}))
+
+    def decide(
+        self, queries: Sequence[Query], beliefs: Beliefs, types: Sequence[str], *, explain: bool
+    ) -> tuple[list[float], list[Reasons]]:
+        """Return each candidate's score, to three decimals, and its reasons if they are asked for."""
+        is_open = _are_open(queries, beliefs.logits.tolist())
+        rows = describe(queries, beliefs, types, None if explain else is_open)
+        logits = beliefs.logits.astype(np.float64)
+        logits[is_open] = self.logits(rows[is_open] if explain else rows)
+        return logistic(logits).round(3).tolist(), self.reasons(rows) if explain else []
 
     def logits(self, rows: Rows) -> Rows:
         """Return the log odds that each row of features is a mention."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from namedrop.catalog.boundaries import sign_after, sign_before
 from namedrop.catalog.candidate import Candidate
@@ -55,6 +56,7 @@ class Neighbour(NamedTuple):
     is_capitalized: float = 0
     zipf: float = 0
     name_share: float = 0
+    bearers: float = 0
     likeness_to_name: float = 0
     """How much it starts like another word of the entry's name, as "Bernie" does for Bernard Sanders."""
     phrase_zipf_gap: float = 0
@@ -121,7 +123,7 @@ def _neighbour(word: str, key: str, phrase: str, others: Sequence[str], in_hasht
         return _NO_NEIGHBOUR
     folded = fold(word)
     alone, together = usage(folded), usage(phrase)
-    shared = max((len(commonprefix([folded, other])) for other in others if other[0] == folded[:1]), default=0)
+    shared = max((Prefix.similarity(folded, other) for other in others), default=0)
     is_known = together is not UNKNOWN
     return Neighbour(
         True,
@@ -130,6 +132,7 @@ def _neighbour(word: str, key: str, phrase: str, others: Sequence[str], in_hasht
         word[0].isupper() and word != "I",
         alone.zipf,
         1 - alone.lower_share,
+        alone.log_bearers,
         min(shared, _SAME_START) / _SAME_START,
         max(3 + together.zipf - usage(key).zipf, 0) * is_known,
         (1 - together.lower_share) * is_known,

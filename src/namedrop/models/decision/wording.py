@@ -10,16 +10,18 @@ from namedrop.catalog.companies import DESCRIPTORS
 from namedrop.catalog.keys import SMALL_WORDS
 from namedrop.catalog.profile import Profile
 from namedrop.text.fold import fold, fold_words
-from namedrop.text.usage import rarity, usage
+from namedrop.text.usage import phrase_zipf, rarity, usage
 
 _MOST_WORDS = 6
 _GREATEST_RARITY = 24
+_LEAST_PHRASE_ZIPF = -8
 
 
 class Rarity(NamedTuple):
     words: float
     log_letters: float
     rarity: float
+    phrase_zipf: float
     rarest_word_zipf: float
     least_lower_share: float
     mean_lower_share: float
@@ -27,6 +29,8 @@ class Rarity(NamedTuple):
     key_lower_share: float
     key_lower_zipf: float
     written_lower_zipf: float
+    key_bearers: float
+    least_bearers: float
     has_digit: float
     is_number: float
     is_not_latin: float
@@ -51,6 +55,7 @@ class Shortening(NamedTuple):
     log_entries: float
     dropped_rarity: float
     dropped_lower_share: float
+    dropped_bearers: float
     dropped_only_descriptors: float
     name_zipf: float
     zipf_over_name: float
@@ -67,6 +72,7 @@ def rarity_of(surface: str, key: str, listed: str) -> Rarity:
         min(len(words), _MOST_WORDS),
         log(len(written) + 1),
         min(rarity(words), _GREATEST_RARITY),
+        max(phrase_zipf(words), _LEAST_PHRASE_ZIPF),
         min(each.zipf for each in uses),
         min(shares),
         sum(shares) / len(shares),
@@ -74,6 +80,8 @@ def rarity_of(surface: str, key: str, listed: str) -> Rarity:
         whole.lower_share,
         whole.lower_zipf,
         usage(written).lower_zipf,
+        whole.log_bearers,
+        min(each.log_bearers for each in uses),
         not written.isalpha(),
         written.isdigit(),
         not written.isascii(),
@@ -112,6 +120,7 @@ def shortening_of(candidate: Candidate, surface: str, listed: str, profiles: Seq
         log(max(len(candidate.rows), 1)),
         max((9 - each.zipf for each in uses), default=0),
         min((each.lower_share for each in uses), default=0.5),
+        min((each.log_bearers for each in uses), default=0),
         bool(uses) and DESCRIPTORS.issuperset(dropped),
         name_zipf * bool(uses),
         (usage(candidate.key).zipf - name_zipf) * bool(uses),

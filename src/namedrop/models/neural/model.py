@@ -14,10 +14,10 @@ from tokenizers import Tokenizer
 
 from namedrop.errors import NamedropError
 from namedrop.models.base import Prediction, Query, Reasons
-from namedrop.models.decision.features import Beliefs, describe
+from namedrop.models.decision.features import Beliefs
 from namedrop.models.decision.stage import DECISION_FILE, Decision
 from namedrop.models.folder import DEFAULT_FOLDER, load_model
-from namedrop.models.neural.decode import Floats, decode, logistic
+from namedrop.models.neural.decode import Floats, decode
 from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
 from namedrop.models.neural.vocabulary import WINDOW, PieceVocabulary, WordVocabulary
 from namedrop.models.neural.windows import window_of, windows
@@ -101,9 +101,7 @@ class NeuralModel:
         scores: list[float] = []
         reasons: list[Reasons] = []
         if len(outputs.beliefs.logits):
-            features = describe(queries, outputs.beliefs, self.types)
-            scores = logistic(self.decision.logits(features)).round(3).tolist()
-            reasons = self.decision.reasons(features) if explain else []
+            scores, reasons = self.decision.decide(queries, outputs.beliefs, self.types, explain=explain)
         predictions, taken = [], 0
         for query in queries:
             own = slice(taken, taken := taken + len(query.candidates))

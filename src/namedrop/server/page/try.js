@@ -16,6 +16,10 @@ function whyNot(candidate, entities, threshold) {
   return `its score in this context, ${candidate.score.toFixed(digits)}, is under the threshold of ${threshold.toFixed(2)}`;
 }
 
+function weighed({ reasons_for: pros, reasons_against: cons }) {
+  return [pros.length ? `. For: ${pros.join("; ")}` : "", cons.length ? `. Against: ${cons.join("; ")}` : ""];
+}
+
 function reason(candidate, entities, threshold) {
   const { text, type, score, match, entry, alternatives, outcome } = candidate;
   const isAccepted = outcome === "accepted";
@@ -25,7 +29,7 @@ function reason(candidate, entities, threshold) {
     "li",
     {},
     el("span", { class: isAccepted ? "outcome accepted" : "outcome" }, isAccepted ? "Found" : "Rejected"),
-    el("span", {}, named(text), " as ", titleOf(entry), `, ${type}: `, why),
+    el("span", {}, named(text), " as ", titleOf(entry), `, ${type}: `, why, weighed(candidate)),
   );
 }
 

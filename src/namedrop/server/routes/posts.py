@@ -68,6 +68,8 @@ class Entity(BaseModel):
 
 class Candidate(Entity):
     outcome: Literal["accepted", "low score", "overlap", "in address"]
+    reasons_for: list[str] = Field(description="What raised its score, in plain words and strongest first.")
+    reasons_against: list[str] = Field(description="What lowered it.")
 
 
 class Record(PostIn):

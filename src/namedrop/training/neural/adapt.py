@@ -76,8 +76,8 @@ def adapt(
         network, graph, adapted = trainer.train(samples, added)
 
     answers = DevAnswers(adapted, dev, labelled)
-    tuning = answers.best_tuning(with_boosts=bool(base))
-    save_model(output, graph, network, adapted.vocabulary, trainer.types, tuning)
+    tuning = adapted.tuning = answers.best_tuning(with_boosts=bool(base))
+    save_model(output, graph, network.shape, adapted)
     before = None if base else DevAnswers(old, dev, labelled).tally(old.tuning)
     return Outcome(before, answers.tally(tuning), tuning.tag_threshold if labelled else tuning.find_threshold)
 
@@ -136,7 +136,8 @@ class _Trainer:
             self._from_base(own, len(windows)) if self.base else self._from_old(own, len(windows))
         )
         graph = quantize(network, vocabulary, windows[:2000] + rehearsed[:2000], four_bit=four_bit)
-        return network, graph, NeuralModel(graph, vocabulary, self.types, Tuning() if self.base else self.old.tuning)
+        tuning = Tuning() if self.base else self.old.tuning
+        return network, graph, NeuralModel(graph, vocabulary, self.types, tuning, self.old.decision)
 
     def _from_old(self, own: _Draw, posts: int) -> tuple[Network, PieceVocabulary, list[Sample], bool]:
         network, four_bit = restore(self.folder)

@@ -29,10 +29,10 @@ def fit_decision(rows: Rows, truths: Rows, weights: Rows, seed: int) -> Decision
     hidden, linear = nn.Linear(rows.shape[1], _MEMBERS * _WIDTH), nn.Linear(rows.shape[1], _MEMBERS)
     output = nn.Parameter(torch.randn(_MEMBERS, _WIDTH) * 0.1)
     optimizer = torch.optim.AdamW([*hidden.parameters(), *linear.parameters(), output], weight_decay=_WEIGHT_DECAY)
-    batches = [batch for _ in range(_EPOCHS) for batch in torch.randperm(len(rows)).split(_BATCH)]
+    batches = [batch for _ in range(_EPOCHS) for batch in torch.split(torch.randperm(len(rows)), _BATCH)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=len(batches), pct_start=0.1)
     for batch in batches:
-        units = functional.dropout(hidden(inputs[batch]).relu(), _DROPOUT).unflatten(1, (_MEMBERS, _WIDTH))
+        units = functional.dropout(hidden(inputs[batch]).relu(), _DROPOUT).view(-1, _MEMBERS, _WIDTH)
         logits = (units * output).sum(2) + linear(inputs[batch])
         loss = functional.binary_cross_entropy_with_logits(
             logits, targets[batch, None].expand_as(logits), shares[batch, None]

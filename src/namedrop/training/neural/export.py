@@ -9,12 +9,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from namedrop.models.decision.stage import DECISION_FILE
 from namedrop.models.folder import writing_model
-from namedrop.models.neural.model import GRAPH_FILE, LEXICON_FILE, TOKENIZER_FILE, Tuning
+from namedrop.models.neural.model import GRAPH_FILE, LEXICON_FILE, TOKENIZER_FILE, NeuralModel
 from namedrop.models.neural.vocabulary import PieceVocabulary, WordVocabulary
 from namedrop.training.neural.batches import pack, plan_batches
 from namedrop.training.neural.graph import write_graph
-from namedrop.training.neural.network import Network
+from namedrop.training.neural.network import Network, Shape
 from namedrop.training.neural.rounding import Channels
 from namedrop.training.neural.samples import Sample
 
@@ -64,18 +65,13 @@ def _channels(batches: Tensor) -> Channels:
     return Channels(lows.min(0), highs.max(0), means.mean(0), squares.mean(0) - means.mean(0) ** 2)
 
 
-def save_model(
-    folder: Path,
-    graph: bytes,
-    network: Network,
-    vocabulary: PieceVocabulary,
-    types: Sequence[str],
-    tuning: Tuning,
-    engine: str = "neural",
-) -> None:
-    settings = {"types": list(types), "shape": asdict(network.shape), "tuning": asdict(tuning)}
-    with writing_model(folder, engine, settings) as partial:
+def save_model(folder: Path, graph: bytes, shape: Shape, model: NeuralModel, *, follows: str | None = None) -> None:
+    """Write a model whose graph and shape are given. A large network `follows` the default one of that checksum."""
+    settings = {"types": list(model.types), "shape": asdict(shape), "tuning": asdict(model.tuning)}
+    engine, extra = ("cascade", {"follows": follows}) if follows else ("neural", {})
+    with writing_model(folder, engine, settings | extra) as partial:
         (partial / GRAPH_FILE).write_bytes(graph)
-        vocabulary.tokenizer.save(str(partial / TOKENIZER_FILE), pretty=False)
-        if isinstance(vocabulary, WordVocabulary):
-            (partial / LEXICON_FILE).write_bytes("\n".join(vocabulary.lexicon).encode())
+        model.decision.save(partial / DECISION_FILE)
+        model.vocabulary.tokenizer.save(str(partial / TOKENIZER_FILE), pretty=False)
+        if isinstance(model.vocabulary, WordVocabulary):
+            (partial / LEXICON_FILE).write_bytes("\n".join(model.vocabulary.lexicon).encode())

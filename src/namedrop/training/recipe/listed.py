@@ -2,32 +2,38 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from namedrop.catalog.candidate import Candidate
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
-from namedrop.catalog.kinds import ANY_NAME
+from namedrop.catalog.kinds import ANY_NAME, is_term
 from namedrop.catalog.matcher import Matcher
-from namedrop.corpora.field import LabelledHit, NameList
+from namedrop.corpora.field import LabelledHit, NameList, read_lists
+from namedrop.corpora.streams import read_streams
 from namedrop.corpora.unlabelled import rough_year
 from namedrop.models.base import Query
+from namedrop.text.fold import fold_words
+from namedrop.text.usage import phrase_zipf
 
 _FEW_ENTRIES = 4
 _LOWER_CASE_SHARE = 0.06
+_LOWER_NAME_SHARE = 0.3
+_DISTINCTIVE_ZIPF = 1.6
 _DATED_SHARE = 0.5
 _OTHER_KIND = "thing"
 
 
 class Judged(NamedTuple):
-    """A post's candidates. One that has no verdict has no weight."""
+    """A post's candidates, each with its verdict if it has one, and with how many hits it stands for."""
 
     source: str
     query: Query
-    truths: Sequence[bool]
+    truths: Sequence[bool | None]
     weights: Sequence[float]
 
 
@@ -38,13 +44,20 @@ class _Way(NamedTuple):
     """Of the list's posts, how many are read this way."""
 
 
-def judged_lists(lists: Sequence[NameList], data: Path, texts: Mapping[str, str], seed: int) -> Iterator[Judged]:
-    """Yield each labelled post with the list as it was typed, and some posts with the list given another way."""
+def judged_lists(data: Path, seed: int, *, held_out: bool) -> Iterator[Judged]:
+    """Yield each labelled post with the list as it was typed, and some posts with the list given another way.
+
+    The posts that are `held_out` fit the decision stage, and the others teach the network.
+    """
+    lists = read_lists("train")
+    texts = {post.reference: post.text for post in read_streams(data)}
+    held = {hit.reference for each in lists for hit in each.labelled_hits() if _is_held_out(each, hit)}
     for each in lists:
         rng = random.Random(f"{seed}/{each.name}")
         hits: dict[str, list[LabelledHit]] = defaultdict(list)
         for hit in each.labelled_hits():
-            hits[hit.reference].append(hit)
+            if (hit.reference in held) == held_out:
+                hits[hit.reference].append(hit)
         for entries, kind, share in _ways(each, data, rng):
             names = {entry.name.lower() for entry in entries}
             references = [
@@ -52,16 +65,44 @@ def judged_lists(lists: Sequence[NameList], data: Path, texts: Mapping[str, str]
                 for reference, own in hits.items()
                 if any(hit.entry.lower() in names for hit in own) and rng.random() < share
             ]
-            posts = [_recased(texts[reference], rng) for reference in references]
+            posts = [(_recased(texts[reference], rng), hits[reference]) for reference in references]
+            if each.catalog and share == 1:
+                swaps = [_with_other_name(texts[reference], hits[reference], entries, rng) for reference in references]
+                references += [reference for reference, swap in zip(references, swaps, strict=True) if swap]
+                posts += filter(None, swaps)
             matcher = Catalog(entries, type=kind).matcher()
-            for position, (tokens, candidates) in matcher.candidates(posts).items():
-                own = hits[references[position]]
-                found = [_hit_of(candidate, own, matcher) for candidate in candidates]
+            for position, (tokens, candidates) in matcher.candidates([text for text, _ in posts]).items():
+                found = [_hit_of(candidate, posts[position][1], matcher) for candidate in candidates]
                 if any(found):
                     year = rough_year(references[position]) if rng.random() < _DATED_SHARE else None
-                    truths = [bool(hit and hit.is_true) for hit in found]
+                    truths = [hit.is_true if hit else None for hit in found]
                     weights = [hit.weight if hit else 0.0 for hit in found]
                     yield Judged(each.name, Query(tokens, candidates, year, matcher), truths, weights)
+
+
+def _with_other_name(
+    text: str, hits: Sequence[LabelledHit], entries: Sequence[Entry], rng: random.Random
+) -> tuple[str, list[LabelledHit]] | None:
+    """Put another of a catalog's distinctive names in place of a true hit: the posts name few of them."""
+    hit = rng.choice(hits)
+    names = (entry.name for entry in rng.sample(entries, 10))
+    name = next((name for name in names if phrase_zipf(fold_words(name) or ["a"]) < _DISTINCTIVE_ZIPF), None)
+    if not (hit.is_true and name and text[hit.start : hit.end].lower() == hit.entry.lower()):
+        return None
+    written = name.lower() if text[hit.start : hit.end].islower() or rng.random() < _LOWER_NAME_SHARE else name
+    if text[: hit.start].endswith(("#", "@", "$")):
+        written = "".join(filter(str.isalnum, written))
+    swapped = hit._replace(end=hit.start + len(written), entry=name, weight=min(hit.weight, 1))
+    return text[: hit.start] + written + text[hit.end :], [swapped]
+
+
+def _is_held_out(names: NameList, hit: LabelledHit) -> bool:
+    """Hold out a fifth of the entries, which the network then meets as new, and some posts of the others.
+
+    Plain terms are no names, so the network learns none of them.
+    """
+    is_new = crc32(hit.entry.lower().encode()) % 10 < 2 or is_term(names.kind)
+    return hit.weight > 0 and (is_new or crc32(hit.reference.encode()) % 10 < 2)
 
 
 def _ways(names: NameList, data: Path, rng: random.Random) -> Iterator[_Way]:

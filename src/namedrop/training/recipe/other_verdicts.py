@@ -49,4 +49,4 @@ def _judged(
     for position, (tokens, candidates) in matcher.candidates([example.text for example in examples]).items():
         answers = [truth(examples[position], tokens, candidate, labelled) for candidate in candidates]
         weights = [weight * (answer is not None) for answer in answers]
-        yield Judged(source, Query(tokens, candidates, None, matcher), [*map(bool, answers)], weights)
+        yield Judged(source, Query(tokens, candidates, None, matcher), answers, weights)

@@ -1,93 +1,76 @@
-"""Train and write the two shipped models."""
+"""Finish the two shipped models: fit each one's decision stage, and tune its tagger."""
 
-import random
 import sys
-from collections import Counter
-from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import torch
 
-from namedrop.models.cascade.model import Cascade
-from namedrop.models.neural.model import NeuralModel, Tuning, load_neural
-from namedrop.models.neural.vocabulary import PieceVocabulary, spoken_form
-from namedrop.text.span import NAME_TYPES
-from namedrop.training.neural.export import quantize, save_model
-from namedrop.training.neural.fit import Schedule, fit
-from namedrop.training.neural.network import Network
-from namedrop.training.neural.rounding import pack_four_bit, unpack_four_bit
-from namedrop.training.neural.samples import Sample
-from namedrop.training.recipe.dev import DevSets, Trial
-from namedrop.training.recipe.distil import GOLD_MIX, Lessons
+from namedrop.models.cascade.model import Cascade, default_checksum
+from namedrop.models.decision.features import FEATURES, Rows, describe
+from namedrop.models.decision.stage import Decision
+from namedrop.models.folder import read_manifest
+from namedrop.models.neural.model import GRAPH_FILE, NeuralModel, load_neural, load_parts
+from namedrop.training.neural.decision import fit_decision
+from namedrop.training.neural.export import save_model
+from namedrop.training.neural.network import Shape
+from namedrop.training.recipe.dev import Trial
+from namedrop.training.recipe.listed import Judged, judged_lists
 from namedrop.training.recipe.mentions import Sources
-from namedrop.training.recipe.pruning import prune_tokenizer, with_pieces
-from namedrop.training.recipe.student import new_student
-from namedrop.training.recipe.teachers import load_teacher
+from namedrop.training.recipe.other_verdicts import other_verdicts
 
-_ACCURATE_PIECES = 50_000  # what fits beside ten layers in 95 MB
+_BATCH_POSTS = 2000
+_UNTAGGED_SHARE = 0.1
+"""So many rows are shown again without the tagger's answers, as a model that tags other types will show them."""
 
-
-def train_default(sources: Sources, work: Path, seed: int) -> None:
-    lessons = Lessons(sources, work)
-    samples = list(lessons.taught.values())
-    with np.load(work / "lexicon.npz") as lexicon:
-        words, vectors = str(lexicon["words"]).split("\n"), lexicon["vectors"]
-    network, vocabulary = new_student(samples, words, vectors)
-    schedule = Schedule(
-        epochs=5,
-        rate=4e-4,
-        layer_decay=1,
-        piece_rate=1e-3,
-        positions=1000,
-        verifier_weight=3.0,
-        hint_weight=1.0,
-        lexicon_dropout=0.05,
-        seed=seed,
-    )
-    fit(
-        network,
-        vocabulary,
-        partial(lessons.epoch, share=0.55, written=0.6, swapped=0.45),
-        schedule,
-        work / "default.checkpoint",
-    )
-    _finish(work / "default", network, vocabulary, lessons.brief_epoch(seed), sources)
+_GREATEST_WEIGHT = 20
+_CHOSEN_LIST_ODDS = 1.6
+"""The training lists' hits were drawn from whole streams. Users' posts are more often about their short lists."""
 
 
-def train_accurate(sources: Sources, work: Path, seed: int) -> None:
-    """The multilingual teacher, with a smaller piece table, learns what the English one knows."""
-    lessons = Lessons(sources, work)
-    network, vocabulary = load_teacher("multilingual", work / "multilingual-verifying.safetensors")
-    uses: Counter[int] = Counter()
-    for word, count in Counter(word for sample in lessons.taught.values() for word in sample.words).items():
-        uses.update(dict.fromkeys(vocabulary.pieces(spoken_form(word).replace("#", "# ").strip()), count))
-    tokenizer, old_ids = prune_tokenizer(vocabulary.tokenizer, uses, _ACCURATE_PIECES)
-    # The table is rounded to four bits first, so that training makes up for the rounding.
-    rows = unpack_four_bit(*pack_four_bit(network.pieces.weight[old_ids].numpy()))
-    network, vocabulary = with_pieces(network, torch.from_numpy(rows)), PieceVocabulary(tokenizer)
+def finish_default(sources: Sources, work: Path, seed: int) -> None:
+    """Write `work/default` from `work/lists`."""
+    _finish(load_neural(work / "lists"), work / "lists", work / "default", sources, seed)
 
-    def samples(rng: random.Random) -> list[Sample]:
-        mix = {name: count // (1 if name in ("tweebank", "wnut17", "films") else 3) for name, count in GOLD_MIX.items()}
-        return lessons.epoch(rng, mix=mix, share=0.08, written=0.4, swapped=0.05)
 
-    fit(network, vocabulary, samples, Schedule(rate=8e-5, frozen_layers=1, seed=seed), work / "accurate.checkpoint")
-    _finish(work / "accurate", network, vocabulary, lessons.brief_epoch(seed), sources, load_neural(work / "default"))
+def finish_accurate(sources: Sources, work: Path, seed: int) -> None:
+    """Write `work/accurate` from `work/large`, as a second opinion on `work/default`."""
+    parts = load_parts(work / "large", read_manifest(work / "large")["settings"])
+    model = Cascade(load_neural(work / "default"), *parts)
+    _finish(model, work / "large", work / "accurate", sources, seed, default_checksum(work / "default"))
 
 
 def _finish(
-    folder: Path,
-    network: Network,
-    vocabulary: PieceVocabulary,
-    samples: list[Sample],
-    sources: Sources,
-    first: NeuralModel | None = None,
+    model: NeuralModel, source: Path, target: Path, sources: Sources, seed: int, follows: str | None = None
 ) -> None:
-    """Quantize, tune and write. With a `first` model, the network gives second opinions."""
-    torch.save(network.state_dict(), folder.with_suffix(".float"))
-    graph = quantize(network, vocabulary, samples, four_bit=not network.shape.lexicon_rows)
-    parts = (graph, vocabulary, NAME_TYPES, Tuning())
-    trial = Trial(Cascade(first, *parts) if first else NeuralModel(*parts), DevSets(sources))
-    tuning = trial.tune()
-    print(f"{folder.name} on the dev splits: {trial.summary(tuning)}", file=sys.stderr)
-    save_model(folder, graph, network, vocabulary, NAME_TYPES, tuning, "cascade" if first else "neural")
+    posts = list(chain(judged_lists(sources.data, seed, held_out=True), other_verdicts(sources, seed)))
+    model.decision = train_decision(model, posts, seed)
+    trial = Trial(model, sources.data)
+    model.tuning = trial.tune()
+    print(f"{target.name} on the dev splits: {trial.summary(model.tuning)}", file=sys.stderr)
+    shape = Shape(**read_manifest(source)["settings"]["shape"])
+    save_model(target, (source / GRAPH_FILE).read_bytes(), shape, model, follows=follows)
+
+
+def train_decision(model: NeuralModel, posts: list[Judged], seed: int) -> Decision:
+    """Fit a decision stage to a model's answers on posts that it has not learned from."""
+    rows, truths, weights = labelled_rows(model, posts, seed)
+    is_short = rows[:, FEATURES.index("list.length")] == 0
+    weights = np.minimum(weights, _GREATEST_WEIGHT) * np.where(is_short & (truths > 0), _CHOSEN_LIST_ODDS, 1)
+    return fit_decision(rows, truths, weights, seed)
+
+
+def labelled_rows(model: NeuralModel, posts: list[Judged], seed: int) -> tuple[Rows, Rows, Rows]:
+    """Return the features, truths and weights of the candidates that stand for any hits."""
+    tagged, untagged = [], []
+    for start in range(0, len(posts), _BATCH_POSTS):
+        queries = [post.query for post in posts[start : start + _BATCH_POSTS]]
+        beliefs = model.run(queries, tag=False).beliefs
+        tagged.append(describe(queries, beliefs, model.types))
+        untagged.append(describe(queries, beliefs, ()))
+    truths = np.array([bool(is_true) for post in posts for is_true in post.truths], np.float64)
+    weights = np.array([weight for post in posts for weight in post.weights], np.float64)
+    kept = np.flatnonzero(weights)
+    again = kept[np.random.default_rng(seed).random(len(kept)) < _UNTAGGED_SHARE]
+    both = np.concatenate([kept, again])
+    return np.vstack([np.vstack(tagged)[kept], np.vstack(untagged)[again]]), truths[both], weights[both]

@@ -15,8 +15,10 @@ from namedrop.training.recipe.gold import training_examples
 from namedrop.training.recipe.labelling import SHIFTS_FILE, label_posts
 from namedrop.training.recipe.lexicon import choose_words, word_vectors
 from namedrop.training.recipe.mentions import Sources
-from namedrop.training.recipe.shipped import train_accurate, train_default
+from namedrop.training.recipe.networks import train_large, train_student
+from namedrop.training.recipe.shipped import finish_accurate, finish_default
 from namedrop.training.recipe.teachers import TEACHERS, export_teacher, train_tagging, train_verifying
+from namedrop.training.recipe.verifier import learn_lists
 
 
 class Stage(NamedTuple):
@@ -32,8 +34,11 @@ def stages() -> Iterator[Stage]:
         yield Stage(f"{name}-int8", name, partial(export_teacher, name))
         yield Stage(f"{name}-labels", f"{name}-labels/{SHIFTS_FILE}", partial(_label, name))
     yield Stage("lexicon", "lexicon.npz", _build_lexicon)
-    yield Stage("default", "default", train_default)
-    yield Stage("accurate", "accurate", train_accurate)
+    yield Stage("student", "student", train_student)
+    yield Stage("large", "large", train_large)
+    yield Stage("lists", "lists", learn_lists)
+    yield Stage("default", "default", finish_default)
+    yield Stage("accurate", "accurate", finish_accurate)
 
 
 def _label(name: str, sources: Sources, work: Path, _seed: int) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from safetensors.torch import load_file, save_file
 
 from namedrop.files import atomic_file
-from namedrop.models.neural.model import Tuning
+from namedrop.models.neural.model import NeuralModel, Tuning
 from namedrop.models.neural.vocabulary import PieceVocabulary
 from namedrop.text.span import NAME_TYPES
 from namedrop.training.neural.export import quantize, save_model
@@ -97,4 +97,5 @@ def export_teacher(name: str, sources: Sources, work: Path, seed: int) -> None:
     network, vocabulary = load_teacher(name, work / f"{name}-verifying.safetensors")
     rng = random.Random(seed)
     samples = with_noise(sources.corpus_samples(dict.fromkeys(TEACHERS[name].verifying_mix, 30), rng), rng)
-    save_model(work / name, quantize(network, vocabulary, samples), network, vocabulary, NAME_TYPES, Tuning())
+    graph = quantize(network, vocabulary, samples)
+    save_model(work / name, graph, network.shape, NeuralModel(graph, vocabulary, NAME_TYPES, Tuning()))

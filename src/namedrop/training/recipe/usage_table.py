@@ -1,6 +1,7 @@
 """Run as a module with the data folder, this rewrites the table of word and phrase usage.
 
 Words' frequencies come from wordfreq. Phrases' frequencies, and all shares of lower case, are counted in real posts.
+The names that hold a word are counted in the public catalogs and their films' casts.
 """
 
 import math
@@ -8,16 +9,18 @@ import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import regex
 from wordfreq import available_languages, get_frequency_dict
 
+from namedrop.corpora.catalogs import PUBLIC_KINDS, read_catalog, whole_catalog
 from namedrop.corpora.overlap import letters, reserved_posts
 from namedrop.corpora.streams import TEST_STREAMS, read_streams
-from namedrop.text.fold import fold
-from namedrop.text.usage import SHARE_STEPS, UNKNOWN, USAGE_FILE, ZIPF_STEPS
+from namedrop.text.fold import fold, fold_words
+from namedrop.text.usage import BEARER_STEPS, SHARE_STEPS, UNKNOWN, USAGE_FILE, ZIPF_STEPS
 
 _LONGEST_PHRASE = 4
 _LEAST_USES = 6
@@ -37,14 +40,26 @@ def write_usage_table(data: Path) -> None:
         key = phrase.replace(" ", "")
         if " " in phrase or key not in zipfs:
             zipfs[key] = max(zipfs.get(key, 0), math.log10(count / total * 1e9))
+    bearers = _bearers(data)
+    zipfs = dict.fromkeys((word for word, count in bearers.items() if count > 2), UNKNOWN.zipf) | zipfs
     rows = {}
     for key, zipf in sorted(zipfs.items(), key=lambda pair: (pair[1], pair[0])):
         expected = 0.5 if zipf >= 3 else UNKNOWN.lower_share
         share = (lower[key] + 2 * expected) / (lower[key] + capitalized[key] + 2)
-        rows[zlib.crc32(key.encode())] = round(zipf * ZIPF_STEPS), round(share * SHARE_STEPS)
+        rows[zlib.crc32(key.encode())] = (
+            round(zipf * ZIPF_STEPS),
+            round(share * SHARE_STEPS),
+            round(math.log1p(bearers[key]) * BEARER_STEPS),
+        )
     checksums = sorted(rows)
     columns = np.array([rows[checksum] for checksum in checksums], np.uint8).T.copy()
-    np.savez(USAGE_FILE, checksums=np.array(checksums, np.uint32), zipfs=columns[0], lower_shares=columns[1])
+    np.savez(
+        USAGE_FILE,
+        checksums=np.array(checksums, np.uint32),
+        zipfs=columns[0],
+        lower_shares=columns[1],
+        bearers=columns[2],
+    )
 
 
 def _word_zipfs() -> dict[str, float]:
@@ -57,6 +72,14 @@ def _word_zipfs() -> dict[str, float]:
             if key := fold(word):
                 zipfs[key] = max(zipfs.get(key, 0), zipf)
     return zipfs
+
+
+def _bearers(data: Path) -> Counter[str]:
+    """Count the distinct names that hold each word, or each pair of words. A series counts once."""
+    names = {entry.name for kind in PUBLIC_KINDS for entry in read_catalog(data, kind)}
+    names |= {actor for film in whole_catalog(data, "film") for actor in film.meta.get("cast", ())}
+    stems = {tuple(word for word in fold_words(name.partition(":")[0]) if not word.isdigit()) for name in names}
+    return Counter(key for words in stems for key in {*words, *map("".join, pairwise(words))})
 
 
 def _clauses(data: Path) -> Iterator[list[str]]:
