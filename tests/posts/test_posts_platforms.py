@@ -175,3 +175,10 @@ def test_real_samples(data, name, posts, not_posts, bad):
     read = list(read_posts(data / "format-posts" / name, on_bad=str, counts=(counts := ReadCounts())))
     assert counts == ReadCounts(posts, not_posts, bad)
     assert all(post.created_at and post.id for post in read)
+
+
+@pytest.mark.parametrize(("claimed", "is_old"), [("2017-01-01T00:00:00Z", True), ("2018-10-10T08:00:00Z", False)])
+def test_a_saved_post_from_a_resync_is_as_old_as_it_says(claimed, is_old):
+    payload = SKEET | {"did": "did:plc:a", "seq": 7, "time": ISO, "record": {"text": "hi", "createdAt": claimed}}
+    post = post_from_record({"$type": "message", "payload": payload})
+    assert post.created_at == (datetime.fromisoformat(claimed) if is_old else TIME)

@@ -5,20 +5,14 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from namedrop.posts.platforms.bluesky import reader_for
+from namedrop.posts.platforms.bluesky import POSTS, reader_for, time_if_resynced
 from namedrop.posts.post import MAX_POST_LENGTH, Post
-from namedrop.tables.dates import time_or_none
 from namedrop.tables.json_values import parse_leniently
 from namedrop.tables.record import Unreadable
-
-POSTS = "app.bsky.feed.post"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _SEQ_LIMIT = 10**15  # a host takes a larger cursor for a time
-
-_CLOCK_ERROR = timedelta(hours=15)
-"""A client that writes its local time as UTC is out by less than this."""
 
 
 class Position(NamedTuple):
@@ -72,12 +66,9 @@ def parse_event(message: bytes, host: str) -> Event | Malformed | None:
         post = read(event) if read else None
         if post and not (isinstance(post.text, str) and len(post.text) <= MAX_POST_LENGTH):
             raise ValueError(f"its text is not text of up to {MAX_POST_LENGTH:,} characters")
-        time = _time(envelope)
-        # Only version 2 sends old records again.
-        written = _own_time_if_old(envelope, time) if post and "seq" in envelope else None
-        if post and written is not None:
-            post = post._replace(created_at=as_datetime(written))
-        return Event(Position(time, _seq(envelope), host), post, _deleted(envelope), written)
+        old = time_if_resynced(envelope) if post else None
+        written = _microseconds(old) if old else None
+        return Event(Position(_time(envelope), _seq(envelope), host), post, _deleted(envelope), written)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         return Malformed(host, reason, message.decode(errors="replace"))
@@ -101,6 +92,10 @@ def _time(envelope: dict[str, Any]) -> int:
         moment = as_datetime(envelope["time_us"])
     else:  # a cursor counts in the time of witnessing, which `time` need not be
         moment = datetime.fromisoformat(envelope.get("witnessedAt") or envelope["time"])
+    return _microseconds(moment)
+
+
+def _microseconds(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
 
@@ -108,14 +103,6 @@ def _seq(envelope: dict[str, Any]) -> int | None:
     """Newer hosts give the sequence number in version 1's messages too, as `cursor`."""
     seq = envelope.get("seq", envelope.get("cursor"))
     return seq if type(seq) is int and 0 < seq < _SEQ_LIMIT else None
-
-
-def _own_time_if_old(envelope: dict[str, Any], time: int) -> int | None:
-    """When an account is resynced, its old posts come as new ones, and only their own dates tell."""
-    claimed = time_or_none((envelope.get("commit") or envelope)["record"].get("createdAt"))
-    if claimed is None or as_datetime(time) - claimed <= _CLOCK_ERROR:
-        return None
-    return (claimed - _EPOCH) // _MICROSECOND
 
 
 def _deleted(envelope: dict[str, Any]) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from namedrop.errors import NamedropError
-from namedrop.stream.events import POSTS
+from namedrop.posts.platforms.bluesky import POSTS
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0
 
