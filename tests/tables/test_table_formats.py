@@ -370,3 +370,23 @@ def test_an_unsure_encoding_is_an_error(monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_stated_code_page_does_not_garble_unicode(encoding):
     assert read("text\nAmélie".encode(encoding), encoding="cp1251")[0].text == "Amélie"
+
+
+@pytest.mark.parametrize("text", ["Amélie", "it’s at the café 😀", "Привет мир", "今日は映画を見た"])
+@pytest.mark.parametrize("damaged", [b"caf\xe9 at 8", b"cut \xf0\x9f"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_stray_byte_in_utf8_costs_only_its_row(text, damaged, step):
+    bad = []
+    posts = read(b"\n".join([b"text", *[text.encode(), damaged][::step], b""]), on_bad=bad.append)
+    assert ([post.text for post in posts], len(bad)) == ([text], 1)
+
+
+def test_utf8_long_after_a_stray_byte_is_not_garbled():
+    content = b"text\ncaf\xe9 at 8\n" + b"plain text\n" * 20_000 + "Amélie’s café\n".encode()
+    with pytest.raises(NamedropError, match=r"mixes UTF-8 .* --encoding utf-8"):
+        read(content)
+    assert read(content, encoding="utf-8", on_bad=str)[-1].text == "Amélie’s café"
+
+
+def test_a_stated_code_page_settles_a_tie_with_utf8():
+    assert read("text\n«CAFÉ»".encode("cp1252"), encoding="cp1252")[0].text == "«CAFÉ»"

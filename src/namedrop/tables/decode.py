@@ -41,6 +41,7 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None, *, translat
     newlines = io.IncrementalNewlineDecoder(None, translate=translate)
     is_settled = encoding is not None and is_unicode(encoding)
     decoder, is_start = _decoder(encoding or "ascii"), True
+    is_stated, is_guess, utf8_lead = encoding is not None, False, 0
     try:
         for chunk in chunks:
             if not (is_settled or chunk.isascii()):
@@ -50,6 +51,12 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None, *, translat
                 if not is_start and encoding.lower() == "utf-8-sig":  # past the file's start, U+FEFF is text
                     encoding = "utf-8"
                 decoder, is_settled = _decoder(encoding), True
+                is_guess = not (is_stated or is_unicode(encoding))
+            # A guess may rest on one stray byte, long before the first letter in UTF-8.
+            if is_guess and (utf8_lead := utf8_lead + _utf8_lead(chunk)) > 0:
+                raise NamedropError(
+                    f"{name} mixes UTF-8 with other bytes: pass --encoding utf-8 to set those rows aside"
+                )
             yield newlines.decode(decoder.decode(chunk))
             is_start = False
         yield newlines.decode(decoder.decode(b"", final=True), final=True)
@@ -95,7 +102,17 @@ def _encoding_of(sample: bytes, name: str, stated: str | None) -> str:
     best = next(iter(guesses), stated or "utf-8")
     if is_unicode(best):
         return best
+    lead = _utf8_lead(sample)
+    if lead > 0 or (lead == 0 and not stated):
+        return "utf-8"
     return stated or _clear_guess(guesses, sample, name)
+
+
+def _utf8_lead(data: bytes) -> int:
+    """Count the UTF-8 characters beyond ASCII, less the faults. Text in a code page has far more faults."""
+    valid = data.decode(errors="ignore")
+    faults = len(data.decode(errors="replace")) - len(valid)
+    return len(valid) - len(valid.encode("ascii", "ignore")) - faults
 
 
 def _clear_guess(guesses: dict[str, float], sample: bytes, name: str) -> str:
