@@ -18,7 +18,9 @@ It gets the members before the list, and the list itself as an empty one.
 
 _TOO_DEEP = f"it is nested over {MAX_NESTING} levels deep"
 _MAX_ENVELOPE_MEMBERS, _MAX_ENVELOPE_LENGTH = 100, 100_000
-_WRAPPERS = "orderedItems data results bindings items records rows posts tweets statuses messages feed children".split()
+_WRAPPERS = (
+    "orderedItems data results bindings items records rows posts tweets statuses messages feed children table".split()
+)
 
 # Python's parser takes what pandas and scrapers write, and orjson refuses: NaN, and control characters in strings.
 _lenient = json.JSONDecoder(strict=False, parse_constant=lambda _: None)

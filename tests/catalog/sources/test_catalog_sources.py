@@ -355,3 +355,27 @@ def test_a_screeners_share_classes_keep_their_symbols():
 def test_yaml_is_not_read_as_lines():
     with pytest.raises(NamedropError, match="convert it to CSV or JSON"):
         read("- name: Heat\n", "films.yaml")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_a_long_table_does_not_change_its_aliases(tmp_path, step):
+    others = [{"name": f"Film {number}", "aka": ""} for number in range(300)]
+    rows = [{"name": "X", "aka": "Red Fox, Blue Sky"}, *others, {"name": "Y", "aka": "A|B"}][::step]
+    table = "name,aka\n" + "".join(f'{row["name"]},"{row["aka"]}"\n' for row in rows)
+    readings = [Catalog(rows)]
+    for content in (table, json.dumps(rows), json.dumps({"data": rows})):
+        (path := tmp_path / "films").write_text(content)
+        readings += [read(content), list(read_entries(path))]
+    for entries in readings:
+        assert next(entry.aliases for entry in entries if entry.name == "X") == ("Red Fox, Blue Sky",)
+
+
+def test_a_page_of_the_screeners_api():
+    rows = [{"symbol": "ZORV", "name": "Zorvex Inc.", "lastsale": "$1.00", "url": "/market-activity/stocks/zorv"}]
+    data = {
+        "filters": None,
+        "table": {"headers": {"symbol": "Symbol", "name": "Name"}, "rows": rows},
+        "totalrecords": 1,
+    }
+    answer = {"data": data, "message": None, "status": {"rCode": 200, "bCodeMessage": None}}
+    assert [(entry.name, entry.id) for entry in read(json.dumps(answer))] == [("Zorvex Inc.", "ZORV")]

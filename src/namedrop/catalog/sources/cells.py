@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -81,6 +81,27 @@ def parse_number(value: Any, has_thousands_points: bool) -> float | None:
 def list_mark(cell: Any) -> str | None:
     """Find the mark in a cell that separates values more surely than a comma does."""
     return next((mark for mark in _LIST_MARKS if mark in cell.strip()), None) if type(cell) is str else None
+
+
+class CommaRule:
+    """Tells whether commas separate the names in a column: only if none of its cells has a surer mark.
+
+    Args:
+        all_rows: Gives every row of the table, so that their order does not matter. It is called at most once for
+            each column, and only when a cell leaves doubt.
+    """
+
+    def __init__(self, all_rows: Callable[[], Iterable[dict[Any, Any]]]) -> None:
+        self._all_rows = all_rows
+        self._has_marks: dict[str, bool] = {}
+
+    def splits(self, column: str, cell: Any) -> bool:
+        """Tell whether to split this cell of the column at its commas."""
+        if type(cell) is not str or "," not in cell or list_mark(cell):
+            return False
+        if column not in self._has_marks:
+            self._has_marks[column] = any(list_mark(row.get(column)) for row in self._all_rows())
+        return not self._has_marks[column]
 
 
 def split_words(cell: Any) -> tuple[str, ...]:

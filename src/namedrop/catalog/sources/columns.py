@@ -8,8 +8,8 @@ from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.sources.cells import (
     DECIMAL_COMMA,
     NO_VALUE,
+    CommaRule,
     is_yes_or_no,
-    list_mark,
     parse_number,
     parse_year,
     split_names,
@@ -55,7 +55,9 @@ _LANGUAGE_TAG = re.compile(r'"(.*)"@[a-z][\w-]*')
 class EntryColumns:
     """Which column is which, for the records that have these columns."""
 
-    def __init__(self, columns: list[str], sample: list[dict[Any, Any]], kind: str, name_column: str | None) -> None:
+    def __init__(
+        self, columns: list[str], sample: list[dict[Any, Any]], kind: str, name_column: str | None, commas: CommaRule
+    ) -> None:
         def shows(column: str | None, pattern: re.Pattern[str]) -> bool:
             return any(type(cell := row.get(column)) is str and pattern.fullmatch(cell) for row in sample)
 
@@ -80,11 +82,7 @@ class EntryColumns:
         self._require, self._exclude = _words_column(_REQUIRE, rest, sample), _words_column(_EXCLUDE, rest, sample)
         aliases = _ALIASES.matches(rest) + [column for column in rest if column == f"{subject}AltLabel"]
         self._nicknames = _NICKNAMES.matches(rest)
-        # Whether each column is split at commas. Where one of its cells has a surer mark, they are parts of names.
-        self._aliases = {
-            column: column.endswith("AltLabel") or not any(list_mark(row.get(column)) for row in sample)
-            for column in aliases + self._nicknames
-        }
+        self._aliases, self._commas = list(dict.fromkeys(aliases + self._nicknames)), commas
         self._other_names = _OTHER_NAME.matches(rest)
         self._is_movielens = {"movieid", "genres"} <= set(map(column_key, columns))
         self._has_nested_meta = "meta" in rest
@@ -135,9 +133,10 @@ class EntryColumns:
             and (popularity := parse_number(cells.get(self._popularity), self._has_thousands_points)) is not None
         ):
             del cells[self._popularity]
-        for column, at_commas in self._aliases.items():
+        for column in self._aliases:
             cell = cells.get(column) if column in self._nicknames else cells.pop(column, None)
             if cell:
+                at_commas = column.endswith("AltLabel") or self._commas.splits(column, cell)
                 aliases += tuple([alias for alias in split_names(cell, at_commas=at_commas) if alias != name])
         for column in self._other_names:
             if (other := cell_text(cells.pop(column, None)).strip()) and other != name and other not in NO_VALUE:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from namedrop.catalog.entry import Entry, with_kind
-from namedrop.catalog.sources.cells import split_names
+from namedrop.catalog.sources.cells import CommaRule, split_names
 from namedrop.catalog.sources.columns import VOCABULARY, EntryColumns
 from namedrop.errors import NamedropError
 from namedrop.tables.columns import column_key, listed
@@ -93,11 +93,12 @@ def _from_items(items: Iterable[Any], kind: str) -> Iterator[Entry]:
 def _from_rows(rows: list[dict[str, Any]], kind: str, name_column: str | None = None) -> Iterator[Entry]:
     """Read rows as those of a file are read."""
     readers: dict[tuple[str, ...], EntryColumns] = {}
+    commas = CommaRule(lambda: rows)
     for number, row in enumerate(rows, 1):
         try:
             if (keys := tuple(row)) not in readers:
                 alike = [other for other in rows[:_SAMPLE_ROWS] if other.keys() == row.keys()]
-                readers[keys] = EntryColumns(list(keys), alike or [row], kind, name_column)
+                readers[keys] = EntryColumns(list(keys), alike or [row], kind, name_column, commas)
             if entry := readers[keys].entry(row):
                 yield entry
         except Unreadable as fault:

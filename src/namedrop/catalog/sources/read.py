@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.kinds import ANY_NAME
+from namedrop.catalog.sources.cells import CommaRule
 from namedrop.catalog.sources.columns import VOCABULARY, EntryColumns, entry_named
 from namedrop.catalog.sources.geonames import dump_rows, is_geonames, place_in
 from namedrop.catalog.sources.imdb import READING_ORDER, Imdb
@@ -59,11 +61,10 @@ def read_entries(
             name = name_of(file)
             if name.lower().endswith(_UNREAD_FORMATS):
                 raise NamedropError(f"{name} is not a list or a table: convert it to CSV or JSON")
-            if is_on_disk(file) and not encoding and (places := dump_rows(name)):
-                yield from _CatalogFile(Table(name, None, places), kind, name_column, imdb, on_bad)
-                continue
-            with open_table(file, vocabulary, encoding=encoding, sheet=sheet) as table:
-                yield from _CatalogFile(table, kind, name_column, imdb, on_bad)
+            open_file = partial(open_table, file, vocabulary, encoding=encoding, sheet=sheet)
+            places = dump_rows(name) if is_on_disk(file) and not encoding else None
+            with nullcontext(Table(name, None, places)) if places else open_file() as table:
+                yield from _CatalogFile(table, kind, name_column, imdb, on_bad, open_file if is_on_disk(file) else None)
 
 
 def catalog_groups(sources: Iterable[Source]) -> list[list[Source]]:
@@ -74,14 +75,29 @@ def catalog_groups(sources: Iterable[Source]) -> list[list[Source]]:
 
 
 class _CatalogFile:
-    def __init__(self, table: Table, kind: str, name_column: str | None, imdb: Imdb, on_bad: OnBad | None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        kind: str,
+        name_column: str | None,
+        imdb: Imdb,
+        on_bad: OnBad | None,
+        reopen: Callable[[], AbstractContextManager[Table]] | None,
+    ) -> None:
         self._table, self._kind, self._name_column, self._imdb, self._on_bad = table, kind, name_column, imdb, on_bad
         self._readers: dict[tuple[str, ...], _Reader] = {}
         self._sample: list[dict[str, Any]] = []
         """The first rows, whose values show how to read a column."""
+        self._reopen = reopen
+        self._held: list[Record] = []
+        """All the records of a pipe, which cannot be read twice."""
+        self._commas = CommaRule(self._all_rows)
 
     def __iter__(self) -> Iterator[Entry]:
         name, columns, records = self._table
+        if self._reopen is None:
+            self._held = list(records)
+            records = iter(self._held)
         head = list(islice(records, _SAMPLE_ROWS))
         self._sample = [row for _, row, _ in head if isinstance(row, dict)]
         if columns is None:
@@ -95,6 +111,13 @@ class _CatalogFile:
             return self._entries(chain(head, records), reader)
         except NoNameColumn as fault:
             raise NamedropError(f"{name}: {fault}") from None
+
+    def _all_rows(self) -> Iterator[dict[str, Any]]:
+        with self._reopen() if self._reopen else nullcontext(self._table._replace(records=iter(self._held))) as table:
+            for _, value, _ in table.records:
+                if isinstance(value, dict):
+                    inner = wrapped_records(value) if table.columns is None else None
+                    yield from (_without_bindings(row) for row in (value, *(inner or ())) if isinstance(row, dict))
 
     def _entries(self, records: Iterator[Record], reader: _Reader) -> Iterator[Entry]:
         for record in records:
@@ -140,7 +163,7 @@ class _CatalogFile:
 
     def _reader_for(self, columns: list[str], sample: list[dict[str, Any]]) -> _Reader:
         imdb_reader = None if self._name_column else self._imdb.reader_for(columns)
-        return imdb_reader or EntryColumns(columns, sample, self._kind, self._name_column).entry
+        return imdb_reader or EntryColumns(columns, sample, self._kind, self._name_column, self._commas).entry
 
 
 def _without_bindings(row: dict[str, Any]) -> dict[str, Any]:
