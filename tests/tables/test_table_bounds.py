@@ -1,5 +1,6 @@
 """A small file cannot fill the memory."""
 
+import struct
 import zipfile
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import xlsxwriter
 
 from namedrop import NamedropError, Post, read_posts
 from namedrop.tables import parquet
+from namedrop.tables.sheet_size import check_size
 
 FILES = Path(__file__).parents[1] / "posts" / "exports"
 
@@ -44,6 +46,23 @@ def test_a_far_cell_in_opendocument_is_named(tmp_path):
         package.writestr("content.xml", f"<table:table>{rows}</table:table>")
     with pytest.raises(NamedropError, match="cell ZZ50000, so far"):
         list(read_posts(path))
+
+
+def binary_workbook(path, last_cell_type):
+    """Write the records of a sheet with a number in A1, and a cell of this type in ZZ50000."""
+    sheet = b"\x94\x01\x10" + struct.pack("<4I", 0, 49_999, 0, 701)
+    for row, column, cell_type in ((0, 0, 2), (49_999, 701, last_cell_type)):
+        sheet += struct.pack("<BBI13x", 0, 17, row) + struct.pack("<BBI8x", cell_type, 12, column)
+    with zipfile.ZipFile(path, "w") as package:
+        package.writestr("[Content_Types].xml", "")
+        package.writestr("xl/worksheets/sheet1.bin", sheet)
+    return path
+
+
+def test_a_far_cell_in_a_binary_workbook_is_named(tmp_path):
+    with pytest.raises(NamedropError, match="cell ZZ50000, so far"):
+        list(read_posts(binary_workbook(tmp_path / "a.xlsb", last_cell_type=2)))
+    check_size(binary_workbook(tmp_path / "blank.xlsb", last_cell_type=1), "blank.xlsb")
 
 
 def test_a_far_cell_with_only_a_style_is_harmless(tmp_path):

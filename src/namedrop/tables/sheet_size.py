@@ -5,10 +5,11 @@ if all the cells between were filled.
 """
 
 import re
+import struct
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from namedrop.errors import NamedropError
 
@@ -16,7 +17,7 @@ MAX_WORKBOOK_BYTES = 2_000_000_000
 """Unpacked."""
 
 _SPARE_CELLS = 4_000_000
-"""A block of this many cells is always allowed. A larger one needs a byte of XML for each cell."""
+"""A block of this many cells is always allowed. A larger one needs a byte of the sheet's data for each cell."""
 
 _PIECE = 1 << 20
 _LETTERS = 26
@@ -26,6 +27,10 @@ _ROW_NUMBER = re.compile(rb' r="[A-Z]*(\d{1,7})"')
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^<>]*+(?<!/)>(?!</)')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*+)>")
 _ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,9})"')
+
+_XLSB_ROW, _XLSB_DIMENSIONS = 0, 148
+_XLSB_FILLED_CELLS = range(2, 12)
+_XLSB_RANGE = struct.Struct("<4I")
 
 
 class _Cell(NamedTuple):
@@ -57,6 +62,8 @@ def check_size(path: Path, name: str) -> None:
                 far = _first_beyond(room, _ods_cells(_pieces(package, member)))
             elif re.search(r"worksheets/[^/]+\.xml$", member.filename) and _area(_pieces(package, member)) > room:
                 far = _first_beyond(room, _xlsx_cells(_pieces(package, member)))
+            elif re.search(r"worksheets/sheet[^/]*\.bin$", member.filename):
+                far = _first_beyond(room, _xlsb_cells(package, member, room))
             else:
                 continue
             if far:
@@ -114,6 +121,34 @@ def _ods_cells(pieces: Iterator[bytes]) -> Iterator[_Cell | None]:
                 column += repeats
                 if b"value-type" in attributes:
                     yield _Cell(row, column)
+
+
+def _xlsb_cells(package: zipfile.ZipFile, member: zipfile.ZipInfo, room: int) -> Iterator[_Cell]:
+    """Yield the filled cells of a binary sheet, unless the range that it declares at its start fits in `room`."""
+    row = 0
+    with package.open(member) as file:
+        while (kind := _xlsb_number(file)) is not None:
+            record = file.read(_xlsb_number(file) or 0)
+            if kind == _XLSB_DIMENSIONS and len(record) == _XLSB_RANGE.size:
+                _, last_row, _, last_column = _XLSB_RANGE.unpack(record)
+                if (last_row + 1) * (last_column + 1) <= room:
+                    return
+            elif kind == _XLSB_ROW:
+                row = int.from_bytes(record[:4], "little")
+            elif kind in _XLSB_FILLED_CELLS:
+                yield _Cell(row + 1, int.from_bytes(record[:4], "little") + 1)
+
+
+def _xlsb_number(file: IO[bytes]) -> int | None:
+    """Read a record's type or length, which has seven bits in each of up to four bytes. The file's end gives None."""
+    number = 0
+    for shift in (0, 7, 14, 21):
+        if not (byte := file.read(1)):
+            return None
+        number |= (byte[0] & 0x7F) << shift
+        if byte[0] < 0x80:
+            break
+    return number
 
 
 def _first_beyond(room: int, cells: Iterator[_Cell | None]) -> _Cell | None:
