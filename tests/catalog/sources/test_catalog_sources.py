@@ -379,3 +379,8 @@ def test_a_page_of_the_screeners_api():
     }
     answer = {"data": data, "message": None, "status": {"rCode": 200, "bCodeMessage": None}}
     assert [(entry.name, entry.id) for entry in read(json.dumps(answer))] == [("Zorvex Inc.", "ZORV")]
+
+
+def test_a_title_with_a_comma_gives_no_half_titles():
+    table = 'name,aliases\n"Red Fox, Blue Sky","Red Fox, Blue Sky"\nX,"Sleep Well, and Wake Late"\n'
+    assert [entry.aliases for entry in read(table)] == [(), ("Sleep Well, and Wake Late",)]

@@ -23,6 +23,7 @@ _LIST_MARKS = "|;\n"
 _COMMA = re.compile(r"(?<!\d),|,(?!\d{3})")
 _COMMA_BETWEEN_NAMES = re.compile(
     rf"(?<!^I)(?:{_COMMA.pattern})(?! *(?:The|Inc|Ltd|LLC|Co|Corp|Jr|Sr)\.? *(?:,|$))"  # I, Robot; Monsters, Inc.
+    r"(?! +(?:and|&) )"  # Good Night, and Good Luck
 )
 _ARTICLE = "(?:the|an?|el|los|las?|les?|il|der|die|das)"
 _WORD = r"(?:[Tt]he )?[A-Z][a-z]+"

@@ -135,7 +135,7 @@ class EntryColumns:
             del cells[self._popularity]
         for column in self._aliases:
             cell = cells.get(column) if column in self._nicknames else cells.pop(column, None)
-            if cell:
+            if cell and cell != name:
                 at_commas = column.endswith("AltLabel") or self._commas.splits(column, cell)
                 aliases += tuple([alias for alias in split_names(cell, at_commas=at_commas) if alias != name])
         for column in self._other_names:
