@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from namedrop import Post, read_posts
+from namedrop import NamedropError, Post, read_posts
 from namedrop.posts.read import ReadCounts
 
 FILES = Path(__file__).parent / "exports"
@@ -214,3 +214,29 @@ def test_discords_notices_are_not_posts():
     counts = ReadCounts()
     assert [post.author for post in read(export, counts=counts)] == ["bo_example"]
     assert counts.not_posts == 1
+
+
+@pytest.mark.parametrize("user", ["ana", "\"{'username': 'ana', 'created': datetime.datetime(2020, 1, 1, 0, 0)}\""])
+def test_snscrapes_author_in_a_csv_file(user):
+    (post,) = read(f"date,rawContent,renderedContent,id,user\n{ISO},{ESCAPED},{ESCAPED},7,{user}\n", "posts.csv")
+    assert (post.text, post.author) == (TEXT, "ana")
+
+
+def test_bright_datas_facebook_posts():
+    (post,) = read([{"post_id": "7", "user_username_raw": "Ana", "content": TEXT, "date_posted": ISO}])
+    assert (post.id, post.created_at, post.author, post.text) == ("7", TIME, "Ana", TEXT)
+
+
+def test_instagrams_own_download():
+    picture, caption = {"uri": "a.jpg", "creation_timestamp": UNIX, "title": ""}, "café".encode().decode("latin-1")
+    several = {"media": [picture, picture], "title": caption, "creation_timestamp": UNIX}
+    posts = read([{"media": [picture | {"title": caption}]}, several, {"media": [picture]}])
+    assert [(post.text, post.created_at) for post in posts] == [("café", TIME)] * 2
+
+
+@pytest.mark.parametrize(
+    "frame", [{"0": {"text": "a"}, "1": {"text": "b"}}, {"columns": ["text"], "index": [0], "data": [["a"]]}]
+)
+def test_a_whole_data_frame_gets_advice_that_works(frame):
+    with pytest.raises(NamedropError, match="orient='records'"):
+        read(frame)

@@ -141,6 +141,8 @@ class RecordReader:
         return Thread(post, replies) if isinstance(post, Post) else replies  # a deleted comment keeps its replies
 
     def _from_page(self, paths: list[str], record: dict[str, Any], position: int) -> Found:
+        if _is_whole_frame(record):
+            raise NoSuchColumn("it holds a whole data frame: in pandas, save with orient='records'")
         if not self._chosen.text and (page := x.page_of(record)):
             return Page(page[0], partial(_from_platform, partial(x.from_v2, includes=page[1])))
         if paths and (items := _records_at(record, paths)):
@@ -150,6 +152,12 @@ class RecordReader:
         if isinstance(inner := record.get("data") or record.get("post"), dict):
             return Page([inner], self.read)
         return self._as_table(record)(record, position)
+
+
+def _is_whole_frame(record: dict[str, Any]) -> bool:
+    """Recognize what pandas writes with `orient="split"` or `orient="index"`."""
+    is_by_index = bool(record) and all(key.isdecimal() and type(row) is dict for key, row in record.items())
+    return is_by_index or record.keys() == {"columns", "index", "data"}
 
 
 def _is_known(record: dict[str, Any]) -> bool:

@@ -1,5 +1,6 @@
 """How to read the rows of one header: by the user's choices, a known export's description, or the usual names."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -96,8 +97,19 @@ class _Fields:
 
 
 def _first_value(row: dict[str, Any], paths: list[str]) -> Any:
-    values = (row[path] if path in row else value_at(row, path) for path in paths)
+    values = (row[path] if path in row else _nested_value(row, path) for path in paths)
     return next((value for value in values if not is_missing(value)), None)
+
+
+def _nested_value(row: dict[str, Any], path: str) -> Any:
+    """Follow a path such as `user.username`. In a CSV file, `user` is the name itself, or an object as it prints."""
+    head, _, key = path.partition(".")
+    if type(cell := row.get(head)) is not str:
+        return value_at(row, path)
+    if not cell.startswith("{"):
+        return cell
+    found = re.search(rf"""['"]{re.escape(key)}['"]: ?(['"])(.*?)\1""", cell)
+    return found and found[2]
 
 
 def _first_text(row: dict[str, Any], paths: list[str]) -> Any:

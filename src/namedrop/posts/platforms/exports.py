@@ -89,7 +89,10 @@ _EXPORTS = {
     "Bright Data, LinkedIn": Export(
         ("user_posted", "date_posted", "post_text"), text=("post_text",), author="user_posted", clean=_bright_data_text,
     ),
-    "Bright Data": Export(("user_posted", "date_posted"), author="user_posted", clean=_bright_data_text),
+    "Bright Data": Export(
+        ("user_posted | user_username_raw", "date_posted"), author="user_posted | user_username_raw",
+        clean=_bright_data_text,
+    ),
     "Zeeschuimer, Instagram and Threads": Export(
         ("pk | shortcode", "code | shortcode | taken_at", "caption | edge_media_to_caption", "user | owner"),
         text=("caption.text | edge_media_to_caption.edges.node.text",), id="id | pk",
