@@ -388,5 +388,11 @@ def test_utf8_long_after_a_stray_byte_is_not_garbled():
     assert read(content, encoding="utf-8", on_bad=str)[-1].text == "Amélie’s café"
 
 
-def test_a_stated_code_page_settles_a_tie_with_utf8():
-    assert read("text\n«CAFÉ»".encode("cp1252"), encoding="cp1252")[0].text == "«CAFÉ»"
+@pytest.mark.parametrize(("encoding", "text"), [("cp1252", "«CAFÉ»"), ("gb18030", "谢谢支持，一直喜欢")])
+def test_a_stated_code_page_settles_a_chance_likeness_to_utf8(encoding, text):
+    assert read(f"text\n{text}\n".encode(encoding), encoding=encoding)[0].text == text
+
+
+def test_a_stated_code_page_does_not_garble_utf8_with_a_stray_byte():
+    content = b"text\n" + "Amélie\n".encode() * 30 + b"caf\xe9 at 8\n"
+    assert {post.text for post in read(content, encoding="cp1252", on_bad=str)} == {"Amélie"}

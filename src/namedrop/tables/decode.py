@@ -17,6 +17,8 @@ _NEAR_TIE = 1.2
 """A guess that is no more than this many times likelier gives way to the Western code page, the commonest."""
 _CLEAR_LEAD = 2
 """How many times likelier a guess must be than the next one that gives other text."""
+_PLAINLY_UTF8 = 20
+"""The lead at which UTF-8 overrules a stated code page. A few words of Chinese or Korean can lead by chance."""
 
 _LEAD_IN = 256
 _READS_TO_END_A_WORD = 64
@@ -102,8 +104,7 @@ def _encoding_of(sample: bytes, name: str, stated: str | None) -> str:
     best = next(iter(guesses), stated or "utf-8")
     if is_unicode(best):
         return best
-    lead = _utf8_lead(sample)
-    if lead > 0 or (lead == 0 and not stated):
+    if _utf8_lead(sample) >= (_PLAINLY_UTF8 if stated else 0):
         return "utf-8"
     return stated or _clear_guess(guesses, sample, name)
 
