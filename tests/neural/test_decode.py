@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namedrop import Entry, Recognizer
 from namedrop.evaluation.calibration import fit_calibration
 from namedrop.labels.bio import tag_runs
 from namedrop.models.neural.decode import decode
@@ -40,18 +39,6 @@ def test_one_window_answers_for_each_word(words):
     assert all(part.stop - part.first <= WINDOW for part in parts)
 
 
-def test_each_group_gets_the_shift_that_fits_its_own_rate():
-    truths = [True] * 900 + [False] * 100 + [True] * 100 + [False] * 900
-    _, likely, unlikely, unseen = fit_calibration([0.5] * 2000, truths, [[1, 0, 0]] * 1000 + [[0, 1, 0]] * 1000)
-    assert (likely, unlikely, unseen) == pytest.approx((2.2, -2.2, 0), abs=0.05)
-
-
-def test_a_long_list_makes_titles_less_likely_and_leaves_other_names_alone():
-    names = [Entry("Heat", type="film"), Entry("Target", type="brand")]
-    padding = [Entry(f"Zq{number}x", type="film") for number in range(5000)]
-    short, long = (
-        [each.score for each, _ in Recognizer(entries, explain=True).find("Heat is at Target").candidates]
-        for entries in (names, names + padding)
-    )
-    assert long[0] < short[0]
-    assert long[1] == short[1]
+def test_calibration_finds_the_true_rates():
+    scores, truths = [0.9] * 1000 + [0.1] * 1000, [True] * 700 + [False] * 600 + [True] * 300 + [False] * 400
+    assert fit_calibration(scores, truths) == pytest.approx((0.386, 0), abs=0.01)

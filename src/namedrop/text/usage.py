@@ -6,7 +6,6 @@ The table is keyed by the checksum of the folded letters, so "New York" and "#ne
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
 from math import log10
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 USAGE_FILE = Path(__file__).with_name("usage.npz")
+LONGEST_PHRASE = 4
 ZIPF_STEPS = 20
 SHARE_STEPS = 50
 BEARER_STEPS = 10
@@ -69,12 +69,19 @@ def lower_case_zipfs(encoded: Iterable[bytes]) -> NDArray[np.floating]:
 
 
 def phrase_zipf(words: Sequence[str]) -> float:
-    """Estimate the Zipf frequency of folded words in a row, from that of each pair. It can be far below zero."""
+    """Estimate the Zipf frequency of folded words in a row, which can be far below zero.
+
+    Each word's chance comes from the longest known phrase that ends with it.
+    """
     zipf = usage(words[0]).zipf
-    for previous, word in pairwise(words):
-        pair = usage(previous + word)
-        by_chance = usage(previous).zipf + usage(word).zipf - _ALL_WORDS
-        zipf += min((min(by_chance, _UNSEEN_PAIR) if pair is UNKNOWN else pair.zipf) - usage(previous).zipf, 0)
+    for stop in range(2, len(words) + 1):
+        for first in range(max(stop - LONGEST_PHRASE, 0), stop - 1):
+            before, phrase = usage("".join(words[first : stop - 1])), usage("".join(words[first:stop]))
+            if phrase is not UNKNOWN and before is not UNKNOWN:
+                zipf += min(phrase.zipf - before.zipf, 0)
+                break
+        else:
+            zipf += min(usage(words[stop - 1]).zipf - _ALL_WORDS, _UNSEEN_PAIR - usage(words[stop - 2]).zipf)
     return zipf
 
 

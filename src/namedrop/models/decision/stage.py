@@ -52,7 +52,7 @@ class Decision(NamedTuple):
     """One hidden layer beside a linear term. The weights read features as they are, without scaling."""
 
     typical: Rows
-    """The features of an average candidate, which reasons are measured against."""
+    """The mean features of the candidates that could go either way, which reasons are measured against."""
     hidden: Rows
     hidden_biases: Rows
     output: Rows

@@ -17,6 +17,7 @@ _BATCH = 512
 _RATE = 4e-3
 _WEIGHT_DECAY = 0.1
 _DROPOUT = 0.15
+_DOUBTFUL_LOGIT = 1.5
 
 
 def fit_decision(rows: Rows, truths: Rows, weights: Rows, seed: int) -> Decision:
@@ -48,4 +49,5 @@ def fit_decision(rows: Rows, truths: Rows, weights: Rows, seed: int) -> Decision
 
     linear_weights, linear_biases = unscaled(linear)
     outputs = output.detach().double().numpy().ravel() / _MEMBERS
-    return Decision(means, *unscaled(hidden), outputs, linear_weights.mean(0), np.array(linear_biases.mean()))
+    decision = Decision(means, *unscaled(hidden), outputs, linear_weights.mean(0), np.array(linear_biases.mean()))
+    return decision._replace(typical=rows[np.abs(decision.logits(rows)) < _DOUBTFUL_LOGIT].mean(0))

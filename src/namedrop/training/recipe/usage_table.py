@@ -20,9 +20,8 @@ from namedrop.corpora.catalogs import PUBLIC_KINDS, read_catalog, whole_catalog
 from namedrop.corpora.overlap import letters, reserved_posts
 from namedrop.corpora.streams import TEST_STREAMS, read_streams
 from namedrop.text.fold import fold, fold_words
-from namedrop.text.usage import BEARER_STEPS, SHARE_STEPS, UNKNOWN, USAGE_FILE, ZIPF_STEPS
+from namedrop.text.usage import BEARER_STEPS, LONGEST_PHRASE, SHARE_STEPS, UNKNOWN, USAGE_FILE, ZIPF_STEPS
 
-_LONGEST_PHRASE = 4
 _LEAST_USES = 6
 # Most posts are in English, so another language's word is less likely to be there by chance.
 _DISCOUNTS = {"en": 0.0, "es": 0.3, "": 0.7}
@@ -104,7 +103,7 @@ def _count(clauses: Iterable[list[str]]) -> tuple[Counter[str], Counter[str], Co
     lower: Counter[str] = Counter()
     capitalized: Counter[str] = Counter()
     uses: Counter[str] = Counter()
-    for size in range(1, _LONGEST_PHRASE + 1):
+    for size in range(1, LONGEST_PHRASE + 1):
         counts = Counter(
             " ".join(words[first : first + size]) for words, _ in folded for first in range(len(words) - size + 1)
         )

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from namedrop.models.neural.model import NeuralModel, load_neural
@@ -21,7 +22,8 @@ _CONTEXT = 22
 """Of a longer post, a sample keeps so many words on each side of a hit."""
 
 _GREATEST_WEIGHT = 3
-_EPOCHS = 3
+_SWAPPED_SHARE = 0.35
+_EPOCHS = 5
 # Labelled posts of every language and kind that it learned from, so that it forgets none.
 _OLD_MIX = {
     "tweebank": 1600, "wnut17": 1600, "btc": 1000, "tweetner7": 1000, "twitter2015": 1000, "mitchell-es": 1500,
@@ -44,17 +46,47 @@ def learn_lists(sources: Sources, work: Path, seed: int) -> None:
         for sample, soft in zip(old, answers, strict=True):
             sample.soft, sample.weight = soft, 0.3 * sample.weight
             sample.verdicts = [each._replace(weight=0.4 * each.weight) for each in sample.verdicts]
-        return listed + old
+        return [*_with_names_swapped(listed, rng), *old]
 
     network, _ = restore(work / "student")
     schedule = Schedule(
-        _EPOCHS, 3e-4, layer_decay=1, head_rate=5e-4, positions=1400, verifier_weight=6, lexicon_dropout=0.1, seed=seed
+        _EPOCHS, 4e-4, layer_decay=1, head_rate=5e-4, positions=1400, verifier_weight=6, lexicon_dropout=0.1, seed=seed
     )
     fit(network, student.vocabulary, epoch, schedule, work / "lists.checkpoint")
     graph = quantize(network, student.vocabulary, epoch(random.Random(seed)))
     save_model(
         work / "lists", graph, network.shape, NeuralModel(graph, student.vocabulary, student.types, student.tuning)
     )
+
+
+def _with_names_swapped(samples: list[Sample], rng: random.Random) -> Iterator[Sample]:
+    """Give some true hits the words of another of their kind, so that the context is learned and not the name."""
+
+    def likeness(sample: Sample) -> tuple[object, ...] | None:
+        own = sample.verdicts[0]
+        words = sample.words[own.candidate.first : own.candidate.stop]
+        is_plain = (
+            all(each.surface == own.surface and each.target for each in sample.verdicts) and words[0][0] not in "#@"
+        )
+        return (own.candidate.kind, own.candidate.match, len(words)) if is_plain else None
+
+    alike = defaultdict(list)
+    for sample in samples:
+        alike[likeness(sample)].append(sample)
+    for key, group in alike.items():
+        for sample in group:
+            if key and rng.random() < _SWAPPED_SHARE:
+                own, other = sample.verdicts[0].candidate, rng.choice(group)
+                theirs = other.verdicts[0]
+                name = other.words[theirs.candidate.first : theirs.candidate.stop]
+                words = [*sample.words[: own.first], *name, *sample.words[own.stop :]]
+                verdicts = [
+                    each._replace(surface=theirs.surface)
+                    for each in sample.verdicts
+                    if each.candidate.first == own.first
+                ]
+                sample = replace(sample, words=words, soft=None, verdicts=verdicts)
+            yield sample
 
 
 def _as_tokens(words: list[str]) -> Tokens:

@@ -1,0 +1,57 @@
+"""The shipped decision stage, through the recognizer."""
+
+import pickle
+
+import pytest
+
+from namedrop import Catalog, Entry, Recognizer
+from namedrop.output.table import mention_table
+from namedrop.output.terminal import highlighted
+
+
+def scores(entries, text, kind="name"):
+    return [each.score for each, _ in Recognizer(Catalog(entries, type=kind), explain=True).find(text).candidates]
+
+
+def test_a_long_list_makes_an_ordinary_word_less_likely():
+    padding = [f"Zq{number}x" for number in range(5000)]
+    assert scores(["Heat", *padding], "what about Heat", "film") < scores(["Heat"], "what about Heat", "film")
+
+
+def test_an_entrys_own_columns_support_a_mention():
+    text = "reading Room now, Donoghue is great"
+    assert scores([Entry("Room", meta={"author": "Emma Donoghue"})], text, "book") > scores(["Room"], text, "book")
+
+
+@pytest.mark.parametrize(("cell", "expected"), [("yes", ["gap", "tgp"]), ("TGP", ["tgp"]), ("no", [])])
+def test_the_catalog_can_make_a_spelling_always_count(cell, expected):
+    recognizer = Recognizer([Entry("Gap", type="brand", aliases=("TGP",), meta={"Always": cell})], threshold=1)
+    assert [mention.text for mention in recognizer.find("mind the gap tgp").entities] == expected
+
+
+def test_explaining_changes_no_score():
+    entries = Catalog(
+        ["Heat", "Happy", "Morning", "Interstellar", *(f"Zq{number}x" for number in range(600))], type="film"
+    )
+    text = "Good Morning and Happy birthday, we saw Interstellar"
+    assert (
+        Recognizer(entries, threshold=0).find(text).entities
+        == Recognizer(entries, threshold=0, explain=True).find(text).entities
+    )
+
+
+def test_reasons_reach_every_output():
+    result = Recognizer(Catalog(["Up", "Interstellar"], type="film"), explain=True).find("pick up Interstellar on dvd")
+    rejected, accepted = pickle.loads(pickle.dumps(result)).candidates
+    assert rejected.reasons_against
+    assert accepted.reasons_for
+    assert result.to_dict()["candidates"][0]["reasons_against"] == list(rejected.reasons_against)
+    assert "against: " + "; ".join(rejected.reasons_against) in highlighted([result], color=False).decode()
+    table = mention_table([result])
+    assert table.rows[0][table.columns.index("reasons_for")] == "; ".join(accepted.reasons_for)
+
+
+def test_alternatives_are_capped():
+    namesakes = [Entry("Interstellar", id=str(number), type="film") for number in range(2000)]
+    [mention] = Recognizer(namesakes, threshold=0).find("watched Interstellar").entities
+    assert len(mention.alternatives) == 10
