@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namedrop import Catalog, Entry
+from namedrop import Catalog, Entry, Recognizer
 from namedrop.catalog.bounds import CHOSEN_LIST
 from namedrop.catalog.index import SMALL_CATALOG
 from namedrop.catalog.namesakes import rank_entries
@@ -141,6 +141,15 @@ def test_a_shared_short_form_goes_to_the_likeliest_entry():
     assert ranked(beasts, "#FantasticBeasts", 2018) == [beasts[0].name, beasts[1].name]
     people = [Entry("Paul Vexley", type="person"), Entry("Rand Paul", type="person")]
     assert ranked(people, "so Paul said") == ["Rand Paul", "Paul Vexley"]
+
+
+def test_a_name_that_the_post_gives_elsewhere_settles_a_short_form_but_not_a_whole_name():
+    def entries(names, text):
+        return [mention.entry.name for mention in Recognizer(names, threshold=0).find(text).entities]
+
+    for name in ("Ann Vexley", "Bob Vexley"):
+        assert entries(["Ann Vexley", "Bob Vexley"], f"{name} won. Vexley smiled") == [name, name]
+    assert entries(["Zorcoin", "Zorcoin Cash"], "Zorcoin Cash or Zorcoin") == ["Zorcoin Cash", "Zorcoin"]
 
 
 def test_an_entrys_own_columns_pick_among_namesakes():

@@ -46,9 +46,9 @@ def rank_entries(
         return (
             years.get(entry.year, inf),
             -associates_near(text, candidate, profile),
-            entry.id not in named_ids,
             age is not None and age < -1,
             is_part and candidate.form < Form.MAIN,
+            entry.id not in named_ids,
             entry.id != numbered or form != candidate.form,
             form == Form.FULL and fold(entry.name) != key,
             form > Form.INITIALS and form,

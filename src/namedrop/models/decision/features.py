@@ -40,6 +40,23 @@ class Beliefs(NamedTuple):
 _TAG_FEATURES = ("has_tagger", "first_is_name", "last_is_name", "first_begins", *NAME_TYPES)
 _EDGE_FEATURES = ("first_goes_on", "next_goes_on", "previous_is_person", "next_is_person", "previous_is_name")
 
+# Evidence whose weight depends on other evidence. A small network would need many examples to find these.
+_PRODUCTS = (
+    ("rarity.distinctiveness", "context.logit"),
+    ("rarity.distinctiveness", "list.length"),
+    ("rarity.distinctiveness", "case.is_lower"),
+    ("rarity.key_lower_share", "case.is_lower"),
+    ("rarity.key_lower_share", "context.logit"),
+    ("rarity.key_lower_share", "case.has_telling_capital"),
+    ("form.starts_name", "whole.next_is_capitalized"),
+    ("form.ends_name", "whole.previous_is_capitalized"),
+    ("case.post_capital_share", "context.logit"),
+    ("whole.previous_is_capitalized", "whole.previous_phrase_name_share"),
+    ("whole.next_is_capitalized", "whole.next_phrase_name_share"),
+    ("whole.previous_is_capitalized", "whole.previous_name_share"),
+    ("whole.next_is_capitalized", "whole.next_name_share"),
+)
+
 GROUPS: dict[str, Sequence[str]] = {
     "rarity": wording.Rarity._fields,
     "case": wording.Casing._fields,
@@ -56,11 +73,13 @@ GROUPS: dict[str, Sequence[str]] = {
         *_EDGE_FEATURES,
     ),
     "context": ("logit", "name_logit", *_TAG_FEATURES),
+    "products": tuple(f"{first} * {second}" for first, second in _PRODUCTS),
 }
 FEATURES = tuple(f"{group}.{name}" for group, names in GROUPS.items() for name in names)
 COLUMNS = dict(
     zip(GROUPS, map(slice, *zip(*pairwise(accumulate(map(len, GROUPS.values()), initial=0)), strict=True)), strict=True)
 )
+_FACTORS = [[FEATURES.index(name) for name in names] for names in zip(*_PRODUCTS, strict=True)]
 
 
 def _one_hot(size: int) -> list[tuple[int, ...]]:
@@ -86,7 +105,14 @@ def describe(
     if not rows:
         return np.zeros((0, len(FEATURES)))
     values = np.fromiter(chain.from_iterable(rows), np.float64).reshape(len(rows), -1)
-    return np.hstack([values, _network_features(beliefs, types)[np.array(wanted)]])
+    room = np.zeros((len(rows), len(_PRODUCTS)))
+    return with_products(np.hstack([values, _network_features(beliefs, types)[np.array(wanted)], room]))
+
+
+def with_products(rows: Rows) -> Rows:
+    """Fill in the features that are products of two others."""
+    rows[:, COLUMNS["products"]] = rows[:, _FACTORS[0]] * rows[:, _FACTORS[1]]
+    return rows
 
 
 def _describe_post(query: Query, logits: Sequence[float], positions: Sequence[int]) -> Iterator[tuple[float, ...]]:
@@ -107,15 +133,17 @@ def _describe_post(query: Query, logits: Sequence[float], positions: Sequence[in
         opens_sentence = surroundings.opens_sentence(text, candidate.start)
         before, after = surroundings.neighbours_of(tokens, candidate, profiles[0].words if profiles else ())
         entry_type = entry.type if entry else ANY_NAME
+        marks = surroundings.marks_of(tokens, candidate)
+        has_sign = bool(marks.is_cashtag or marks.has_own_sign)
         yield (
-            *wording.rarity_of(surface, candidate.key or fold(surface), listed),
+            *wording.rarity_of(surface, candidate.key or fold(surface), listed, has_sign),
             *wording.casing_of(
                 surface, listed, entry.name if entry else surface.title(), opens_sentence, capital_share
             ),
             *_FORM_ROWS[candidate.form],
             *_CHANGE_ROWS[candidate.change],
             *wording.shortening_of(candidate, surface, listed, profiles),
-            *surroundings.marks_of(tokens, candidate),
+            *marks,
             *support.columns_of(text, candidate, profiles),
             *support.age_of(query.year, profiles),
             *summary.company_of(position),

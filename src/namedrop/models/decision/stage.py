@@ -10,7 +10,7 @@ import orjson
 from namedrop.catalog.bounds import CHOSEN_LIST
 from namedrop.catalog.kinds import WORK_KINDS
 from namedrop.models.base import Query, Reasons
-from namedrop.models.decision.features import COLUMNS, FEATURES, Beliefs, Rows, describe
+from namedrop.models.decision.features import COLUMNS, FEATURES, Beliefs, Rows, describe, with_products
 from namedrop.models.neural.decode import logistic
 from namedrop.text.usage import UNKNOWN, usage
 
@@ -98,7 +98,7 @@ class Decision(NamedTuple):
         for group in _PHRASES:
             changed = rows.copy()
             changed[:, COLUMNS[group]] = self.typical[COLUMNS[group]]
-            effects.append(logits - self.logits(changed))
+            effects.append(logits - self.logits(with_products(changed)))
         reasons = []
         for own in np.transpose(effects).tolist():
             ranked = sorted(zip(own, _PHRASES.values(), strict=True), key=lambda pair: -abs(pair[0]))

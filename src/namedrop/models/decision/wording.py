@@ -15,6 +15,7 @@ from namedrop.text.usage import phrase_zipf, rarity, usage
 _MOST_WORDS = 6
 _GREATEST_RARITY = 24
 _LEAST_PHRASE_ZIPF = -8
+_CHANCE_ZIPF = 2
 
 
 class Rarity(NamedTuple):
@@ -22,6 +23,8 @@ class Rarity(NamedTuple):
     log_letters: float
     rarity: float
     phrase_zipf: float
+    distinctiveness: float
+    """From 0 for a phrase that people use, to 1 for several words that could not be there by chance."""
     rarest_word_zipf: float
     least_lower_share: float
     mean_lower_share: float
@@ -53,6 +56,8 @@ class Shortening(NamedTuple):
     name_words: float
     is_respaced: float
     log_entries: float
+    starts_name: float
+    ends_name: float
     dropped_rarity: float
     dropped_lower_share: float
     dropped_bearers: float
@@ -62,17 +67,21 @@ class Shortening(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def rarity_of(surface: str, key: str, listed: str) -> Rarity:
+def rarity_of(surface: str, key: str, listed: str, has_sign: bool) -> Rarity:
     """Describe how ordinary a spelling is. The listed spelling shows the words of a hashtag."""
     written = fold(surface)
     words = fold_words(listed or surface) or [written]
+    if has_sign:  # $T and C++ are not the letters T and C
+        key = written = words[0] = "$" + written
     uses, whole = [*map(usage, words)], usage(key)
     shares = [each.lower_share for each in uses]
+    zipf = max(phrase_zipf(words), _LEAST_PHRASE_ZIPF)
     return Rarity(
         min(len(words), _MOST_WORDS),
         log(len(written) + 1),
         min(rarity(words), _GREATEST_RARITY),
-        max(phrase_zipf(words), _LEAST_PHRASE_ZIPF),
+        zipf,
+        min(max((_CHANCE_ZIPF - zipf) / 4, 0), 1),
         min(each.zipf for each in uses),
         min(shares),
         sum(shares) / len(shares),
@@ -82,7 +91,7 @@ def rarity_of(surface: str, key: str, listed: str) -> Rarity:
         usage(written).lower_zipf,
         whole.log_bearers,
         min(each.log_bearers for each in uses),
-        not written.isalpha(),
+        any(map(str.isdigit, written)),
         written.isdigit(),
         not written.isascii(),
     )
@@ -112,12 +121,16 @@ def shortening_of(candidate: Candidate, surface: str, listed: str, profiles: Seq
     words = profiles[0].words if profiles else []
     is_respaced = bool(listed) and len(fold_words(listed)) < len(fold_words(surface))
     dropped = [word for word in words if word not in candidate.key and word not in SMALL_WORDS]
-    uses = [*map(usage, dropped)] if candidate.form >= Form.MAIN else []
-    name_zipf = usage("".join(words)).zipf
+    name = "".join(words)
+    is_part = bool(dropped) and candidate.key in name
+    uses = [*map(usage, dropped)] if is_part or candidate.form >= Form.MAIN else []
+    name_zipf = usage(name).zipf
     return Shortening(
         min(len(words), _MOST_WORDS),
         is_respaced,
         log(max(len(candidate.rows), 1)),
+        is_part and name.startswith(candidate.key),
+        is_part and name.endswith(candidate.key),
         max((9 - each.zipf for each in uses), default=0),
         min((each.lower_share for each in uses), default=0.5),
         min((each.log_bearers for each in uses), default=0),

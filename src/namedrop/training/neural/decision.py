@@ -12,11 +12,11 @@ _MEMBERS = 3
 """So many small networks are fitted side by side and averaged, which steadies the rare cases."""
 
 _WIDTH = 32
-_EPOCHS = 14
+_EPOCHS = 20
 _BATCH = 512
 _RATE = 4e-3
-_WEIGHT_DECAY = 0.1
-_DROPOUT = 0.15
+_WEIGHT_DECAY = 0.4
+_DROPOUT = 0.3
 _DOUBTFUL_LOGIT = 1.5
 
 

@@ -11,8 +11,9 @@ from zlib import crc32
 from namedrop.catalog.candidate import Candidate
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
-from namedrop.catalog.kinds import ANY_NAME, is_term
+from namedrop.catalog.kinds import ANY_NAME, WORK_KINDS, is_term
 from namedrop.catalog.matcher import Matcher
+from namedrop.catalog.own_columns import tickers
 from namedrop.corpora.field import LabelledHit, NameList, read_lists
 from namedrop.corpora.streams import read_streams
 from namedrop.corpora.unlabelled import rough_year
@@ -24,6 +25,8 @@ _FEW_ENTRIES = 4
 _LOWER_CASE_SHARE = 0.06
 _LOWER_NAME_SHARE = 0.3
 _DISTINCTIVE_ZIPF = 1.6
+_SURE_ZIPF = -3
+_SURE_SHARE = 0.6
 _DATED_SHARE = 0.5
 _OTHER_KIND = "thing"
 
@@ -65,11 +68,16 @@ def judged_lists(data: Path, seed: int, *, held_out: bool) -> Iterator[Judged]:
                 for reference, own in hits.items()
                 if any(hit.entry.lower() in names for hit in own) and rng.random() < share
             ]
+            own = references.copy()
             posts = [(_recased(texts[reference], rng), hits[reference]) for reference in references]
             if each.catalog and share == 1:
                 swaps = [_with_other_name(texts[reference], hits[reference], entries, rng) for reference in references]
                 references += [reference for reference, swap in zip(references, swaps, strict=True) if swap]
                 posts += filter(None, swaps)
+            if held_out and share == 1:
+                sure = [_beyond_chance(texts[reference], hits[reference], entries, each, rng) for reference in own]
+                references += [reference for reference, post in zip(own, sure, strict=True) if post]
+                posts += filter(None, sure)
             matcher = Catalog(entries, type=kind).matcher()
             for position, (tokens, candidates) in matcher.candidates([text for text, _ in posts]).items():
                 found = [_hit_of(candidate, posts[position][1], matcher) for candidate in candidates]
@@ -92,8 +100,27 @@ def _with_other_name(
     written = name.lower() if text[hit.start : hit.end].islower() or rng.random() < _LOWER_NAME_SHARE else name
     if text[: hit.start].endswith(("#", "@", "$")):
         written = "".join(filter(str.isalnum, written))
-    swapped = hit._replace(end=hit.start + len(written), entry=name, weight=min(hit.weight, 1))
-    return text[: hit.start] + written + text[hit.end :], [swapped]
+    return _replaced(text, hit, written, name)
+
+
+def _beyond_chance(
+    text: str, hits: Sequence[LabelledHit], entries: Sequence[Entry], names: NameList, rng: random.Random
+) -> tuple[str, list[LabelledHit]] | None:
+    """Put a cashtag, or a long and rare title, where a plain word stood. These are mentions in any such place."""
+    hit, entry = rng.choice(hits), rng.choice(entries)
+    if not text[hit.start : hit.end].islower() or text[: hit.start][-1:].strip() or rng.random() > _SURE_SHARE:
+        return None
+    if symbols := [symbol for symbol in tickers(entry) if symbol.isalpha()]:
+        return _replaced(text, hit, symbols[0].upper(), entry.name, sign="$")
+    if names.kind in WORK_KINDS and phrase_zipf(fold_words(entry.name) or ["a"]) < _SURE_ZIPF:
+        return _replaced(text, hit, rng.choice((entry.name, entry.name.lower())), entry.name)
+    return None
+
+
+def _replaced(text: str, hit: LabelledHit, written: str, name: str, sign: str = "") -> tuple[str, list[LabelledHit]]:
+    start = hit.start + len(sign)
+    moved = LabelledHit(hit.reference, start, start + len(written), name, True, min(hit.weight, 1))
+    return text[: hit.start] + sign + written + text[hit.end :], [moved]
 
 
 def _is_held_out(names: NameList, hit: LabelledHit) -> bool:

@@ -5,25 +5,48 @@ from collections.abc import Iterator, Sequence
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.corpora.catalogs import film_gazetteer
-from namedrop.corpora.labelled import read_corpus
+from namedrop.corpora.labelled import CORPORA, read_corpus
 from namedrop.corpora.overlap import letters, reserved_posts
 from namedrop.corpora.written import read_written
 from namedrop.labels.example import Example
 from namedrop.models.base import Query
+from namedrop.text.common import EVERYDAY, rank
+from namedrop.text.fold import fold
 from namedrop.training.recipe.listed import Judged
 from namedrop.training.recipe.mentions import Sources, is_film_dev
+from namedrop.training.recipe.parts import parts_of_names, rival_organizations
 from namedrop.training.recipe.swaps import with_swapped_names
 from namedrop.training.recipe.verdicts import truth
 
 _WRITTEN_WEIGHT = 0.5
 _SWAPS = 8
+_SHORT_LIST = 100
+_ORDINARY = ("tweebank", "wnut17", "twitter2015", "tweetner7", "mitchell-es")
 
 
 def other_verdicts(sources: Sources, seed: int) -> Iterator[Judged]:
-    """Yield names used both ways, and film tweets under a whole gazetteer. No encoder has learned from them."""
+    """Yield names used both ways, parts of names, ordinary posts and film tweets. No encoder learns from them."""
     groups = read_written("dev")
     for group in groups:
         yield from _judged("written", Catalog([group.name], type=group.kind), group.posts, None, _WRITTEN_WEIGHT)
+    rng = random.Random(seed)
+    ordinary = [post for name in _ORDINARY for post in read_corpus(sources.data, name, "dev")]
+    for _ in range(2):
+        yield from parts_of_names(ordinary, rng)
+        yield from rival_organizations(ordinary, rng)
+    # Every hit in ordinary posts, for a long list and for short ones. Of these, the training lists have only a sample.
+    ordinary = [post for name in _ORDINARY[:2] for post in read_corpus(sources.data, name, "dev")]
+    labelled = CORPORA["tweebank"].labelled
+    yield from _judged("ordinary", Catalog(sources.catalogs["film"]), ordinary, labelled, 1)
+    for kind in ("film", "brand", "game", "artist"):
+        words = sorted({entry.name for entry in sources.catalogs[kind] if rank(fold(entry.name)) < EVERYDAY})
+        yield from _judged(
+            "ordinary, short list",
+            Catalog(rng.sample(words, min(len(words), _SHORT_LIST)), type=kind),
+            ordinary,
+            labelled,
+            0.5,
+        )
     films = Catalog(film_gazetteer(sources.data))
     reserved = reserved_posts(sources.data)
     posts = [
@@ -33,7 +56,6 @@ def other_verdicts(sources: Sources, seed: int) -> Iterator[Judged]:
     ]
     yield from _judged("film tweets", films, posts, ("WORK",), 1)
     # Those posts have few films, all of which the encoder has seen, and none is an everyday word.
-    rng = random.Random(seed)
     recent = [entry.name for entry in sources.catalogs["film"] if entry.year and entry.year > 2015]
     titles = [group.name for group in groups if group[:2] == ("film", "en")]
     titles += rng.sample(recent, 4 * len(titles))

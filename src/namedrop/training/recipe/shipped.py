@@ -24,7 +24,7 @@ _UNTAGGED_SHARE = 0.1
 """So many rows are shown again without the tagger's answers, as a model that tags other types will show them."""
 
 _GREATEST_WEIGHT = 20
-_CHOSEN_LIST_ODDS = 1.6
+_CHOSEN_LIST_ODDS = 2.2
 """The training lists' hits were drawn from whole streams. Users' posts are more often about their short lists."""
 
 

@@ -6,30 +6,36 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from namedrop.corpora.field import read_lists
 from namedrop.models.neural.model import NeuralModel, load_neural
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.export import quantize, save_model
 from namedrop.training.neural.fit import Schedule, fit
 from namedrop.training.neural.rehearsal import tag_probabilities
 from namedrop.training.neural.restore import restore
-from namedrop.training.neural.samples import Sample, Verdict
-from namedrop.training.recipe.gold import with_noise
+from namedrop.training.neural.samples import Sample, Verdict, in_windows
+from namedrop.training.recipe.gold import draw_examples, with_noise
 from namedrop.training.recipe.listed import Judged, judged_lists
 from namedrop.training.recipe.mentions import Sources
+from namedrop.training.recipe.parts import parts_of_names
 from namedrop.training.recipe.verdicts import verdict
 
 _CONTEXT = 22
 """Of a longer post, a sample keeps so many words on each side of a hit."""
 
 _GREATEST_WEIGHT = 3
-_SWAPPED_SHARE = 0.35
-_EPOCHS = 5
+_SWAPPED_SHARE = 0.25
+_EPOCHS = 4
 # Labelled posts of every language and kind that it learned from, so that it forgets none.
 _OLD_MIX = {
     "tweebank": 1600, "wnut17": 1600, "btc": 1000, "tweetner7": 1000, "twitter2015": 1000, "mitchell-es": 1500,
     "xlime-es": 400, "xlime-it": 500, "xlime-de": 500, "parstwiner": 700, "weibo": 400, "films": 2100, "music": 900,
 }  # fmt: skip
-_WRITTEN_SHARE = 0.3
+_NAMED_MIX = {"twitter2015": 1500, "tweetner7": 1500, "btc": 1000, "mitchell-es": 600}
+_WRITTEN_SHARE = 0.4
+_JUDGED_POSTS = 4000
+_UNLABELLED_POSTS = 14_000
+_SURELY_PLAIN = 0.97
 
 
 def learn_lists(sources: Sources, work: Path, seed: int) -> None:
@@ -37,26 +43,45 @@ def learn_lists(sources: Sources, work: Path, seed: int) -> None:
     student = load_neural(work / "student")
     tags = 2 * len(student.types) + 1
     listed = list(_samples(judged_lists(sources.data, seed, held_out=False), student))
+    tested = {post.reference for test in read_lists("dev", "blind") for post in test.labelled_posts(defaultdict(str))}
+    unlabelled = [text for reference, text in sources.real_posts.items() if reference not in tested]
 
     def epoch(rng: random.Random) -> list[Sample]:
         groups = [group for group in sources.groups if rng.random() < _WRITTEN_SHARE]
-        old = sources.corpus_samples(_OLD_MIX, rng) + sources.written_samples(groups, rng, swap=0.4)
-        old = with_noise(old, rng)
+        old = sources.corpus_samples(_OLD_MIX, rng) + sources.written_samples(groups, rng, swap=0.3)
+        old = with_noise(old + rng.sample(sources.judged_samples(), _JUDGED_POSTS), rng)
         answers = tag_probabilities(student, [_as_tokens(sample.words) for sample in old], tags)
         for sample, soft in zip(old, answers, strict=True):
-            sample.soft, sample.weight = soft, 0.3 * sample.weight
-            sample.verdicts = [each._replace(weight=0.4 * each.weight) for each in sample.verdicts]
-        return [*_with_names_swapped(listed, rng), *old]
+            sample.soft, sample.weight = soft, 0.5 * sample.weight
+            sample.verdicts = [each._replace(weight=0.6 * each.weight) for each in sample.verdicts]
+        parts = parts_of_names((example for _, example in draw_examples(sources.data, _NAMED_MIX, rng)), rng)
+        plain = _plain_words(rng.sample(unlabelled, _UNLABELLED_POSTS), sources, student, rng)
+        return [*_with_names_swapped(listed, rng), *old, *_samples(parts, student), *plain]
 
     network, _ = restore(work / "student")
     schedule = Schedule(
-        _EPOCHS, 4e-4, layer_decay=1, head_rate=5e-4, positions=1400, verifier_weight=6, lexicon_dropout=0.1, seed=seed
+        _EPOCHS, 3e-4, layer_decay=1, head_rate=5e-4, positions=1400, verifier_weight=4, lexicon_dropout=0.1, seed=seed
     )
     fit(network, student.vocabulary, epoch, schedule, work / "lists.checkpoint")
-    graph = quantize(network, student.vocabulary, epoch(random.Random(seed)))
+    rng = random.Random(seed)
+    examples = with_noise(sources.corpus_samples(dict.fromkeys(_OLD_MIX, 100), rng), rng)
+    graph = quantize(network, student.vocabulary, listed[::40] + examples)
     save_model(
         work / "lists", graph, network.shape, NeuralModel(graph, student.vocabulary, student.types, student.tuning)
     )
+
+
+def _plain_words(texts: list[str], sources: Sources, student: NeuralModel, rng: random.Random) -> Iterator[Sample]:
+    """Yield posts with the student's own tags, where a catalog hit in lower case that it leaves untagged is false."""
+    posts = [*map(Tokens, texts)]
+    answers = tag_probabilities(student, posts, 2 * len(student.types) + 1)
+    for tokens, soft, hits in zip(posts, answers, sources.hits(texts, rng, 8), strict=True):
+        verdicts = [
+            verdict(tokens, hit, 0, 0.3)
+            for hit in hits
+            if tokens.text[hit.start : hit.end].islower() and soft[hit.first : hit.stop, 0].min() > _SURELY_PLAIN
+        ]
+        yield from in_windows(Sample(tokens.words, soft=soft, verdicts=verdicts))
 
 
 def _with_names_swapped(samples: list[Sample], rng: random.Random) -> Iterator[Sample]:
