@@ -115,6 +115,18 @@ def recased(texts: list[str], case: str) -> list[str]:
     return ["".join(new if len(new := getattr(old, case)()) == 1 else old for old in text) for text in texts]
 
 
+def people_by_full_name(data: Path) -> Task:
+    """List the full names in a corpus. A lone surname may be one of them or not, so it counts neither way."""
+    examples, names = [], set()
+    for example in read_corpus(data, "twitter2015", "test"):
+        people = [span for span in example.spans if span.type == "PERSON"]
+        full = [span for span in people if " " in example.text[span.start : span.end]]
+        names |= {example.text[span.start : span.end] for span in full}
+        spans = tuple(span._replace(type=MENTION) for span in full)
+        examples.append(replace(example, spans=spans, unlabelled=tuple(span[:2] for span in people if span not in full)))
+    return Task([Entry(name, type="person") for name in sorted(names)], examples)
+
+
 def mention_tests(data: Path) -> Iterator[tuple[str, list[Task]]]:
     def task(entries: list[Entry], examples: list[Example], labels) -> Task:
         def mentions(example: Example) -> tuple[Span, ...]:
@@ -141,6 +153,8 @@ def mention_tests(data: Path) -> Iterator[tuple[str, list[Task]]]:
         ),
     )
     yield "fashion brands", with_gold_names("fashion", "brand", {"brand": "brand"})
+
+    yield "people by full name", [people_by_full_name(data)]
 
     groups = [group for group in read_written("test") if group.kind != "name"]
     for title, languages in (

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import peers
 from accuracy import table
@@ -80,6 +81,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--peers", nargs="*", default=["spaCy lg", "spaCy trf", peers.BERT], help="besides spaCy sm")
     parser.add_argument("--accurate", action="store_true", help="time the accurate model too")
+    parser.add_argument("--released", type=Path, help="the src folder of another commit, to time beside this one")
     options = parser.parse_args()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     os.environ["OMP_NUM_THREADS"] = "1"
@@ -93,9 +95,16 @@ def main() -> None:
         Catalog(random.Random(0).sample(films, 1000)).save(folder / "few.catalog")
         Catalog(films).save(folder / "all.catalog")
         rates = {peer: (peer_rate(peer, texts), None) for peer in ("spaCy sm", *options.peers)}
-        rates["`tag`"] = command_rate(folder, texts, "tag")
-        rates["`find`, 1,000 films"] = command_rate(folder, texts, "find", "--catalog", folder / "few.catalog")
-        rates["`find`, 36,000 films"] = command_rate(folder, texts, "find", "--catalog", folder / "all.catalog")
+        commands = {
+            "`tag`": ["tag"],
+            "`find`, 1,000 films": ["find", "--catalog", folder / "few.catalog"],
+            "`find`, 36,000 films": ["find", "--catalog", folder / "all.catalog"],
+        }
+        for title, arguments in commands.items():
+            rates[title] = command_rate(folder, texts, *arguments)
+            if options.released:
+                with patch.dict(os.environ, PYTHONPATH=str(options.released), ORT_DISABLE_TELEMETRY="1"):
+                    rates[f"{title}, released"] = command_rate(folder, texts, *arguments)
         rates["the encoder alone"] = (encoder_rate(texts), None)
         if options.accurate:
             rates["`tag --model accurate`"] = command_rate(

@@ -52,6 +52,7 @@ def candidates(catalog, text):
         ("Titanic", "saw Titenic", "Titenic", "typo"),
         ("T-Mobile", "on 'T-Mobile' now", "T-Mobile", "full"),
         ("Nike", "#my_NikeRunning", "Nike", "full"),
+        ("Nike", "#Nike\u200c now", "Nike", "full"),
         ("Nike", "Nike's new ad", "Nike", "full"),
         ("İzmir", "İzmir'de yağmur", "İzmir", "full"),
         ("Nike", "#NikeRunning", "Nike", "full"),

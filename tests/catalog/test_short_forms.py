@@ -119,6 +119,12 @@ def test_an_alias_with_a_sign_needs_it():
     assert surfaces(catalog, "$u by @made #GameDev") == ["u", "made", "GameDev"]
 
 
+def test_initials_that_are_listed_as_a_cashtag_need_its_sign():
+    catalog = Catalog([Entry("Zeta Air Lines", type="airline", aliases=("$ZAL",))])
+    assert surfaces(catalog, "from ZAL to Oslo") == []
+    assert surfaces(catalog, "sold $ZAL") == ["ZAL"]
+
+
 def test_ticker_and_handle_columns_give_spellings():
     catalog = Catalog([Entry("Allstate", meta={"Symbol": "NYSE: ALL", "Twitter handle": "https://x.com/goodhands"})])
     assert surfaces(catalog, "$all or ALL, says @GoodHands") == ["all", "ALL", "GoodHands"]
@@ -166,8 +172,8 @@ def test_a_short_form_of_too_many_entries_names_none():
 
 
 def test_a_long_list_keeps_only_what_is_unlikely_to_be_chance():
-    catalog = Catalog(["Up", "Heat", "Frozen", "Queens", *padding(CHOSEN_LIST)], type="film")
-    assert surfaces(catalog, "Up and up in the heat, frozen #ScreamQueens") == ["frozen"]
+    catalog = Catalog(["Up", "Heat", "The Ring", "Frozen", "Queens", *padding(CHOSEN_LIST)], type="film")
+    assert surfaces(catalog, "Up and up in the heat of the ring, frozen #ScreamQueens") == ["frozen"]
     assert surfaces(catalog, 'saw Up, "heat" and #FrozenMovie') == ["Up", "heat", "Frozen"]
 
 

@@ -1,8 +1,11 @@
 """The shipped decision stage, through the recognizer."""
 
 import pickle
+from itertools import pairwise
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from namedrop import Catalog, Entry, Recognizer
 from namedrop.output.table import mention_table
@@ -55,3 +58,38 @@ def test_alternatives_are_capped():
     namesakes = [Entry("Interstellar", id=str(number), type="film") for number in range(2000)]
     [mention] = Recognizer(namesakes, threshold=0).find("watched Interstellar").entities
     assert len(mention.alternatives) == 10
+
+
+ODD_NAMES = [
+    "C++",
+    ".NET",
+    "$U",
+    "Paul Ryan",
+    "A & B",
+    "1917",
+    "Köln",
+    "مصر",
+    "流浪地球",
+    "The",
+    "X",
+    "ǅ ß",
+    "Up!",
+    "#1",
+]
+ODD_PIECES = [*ODD_NAMES, *"#@$.+-_&'/,\n \u200c\u0301\ud800", "&amp;", "lll", "s", "Help", "İ", "ᴀ", "2", "http://"]
+
+
+@pytest.fixture(scope="module")
+def odd_catalog():
+    entries = [
+        Entry(name, type=kind, meta={"ticker": "U", "by": "Ryan"}) for name in ODD_NAMES for kind in ("name", "person")
+    ]
+    return Recognizer(entries, explain=True, threshold=0)
+
+
+@given(st.lists(st.sampled_from(ODD_PIECES), max_size=10).map("".join))
+def test_any_text_gives_probabilities_and_whole_spans(odd_catalog, text):
+    result = odd_catalog.find(text)
+    assert all(0 <= each.score <= 1 and text[each.start : each.end] == each.text for each, _ in result.candidates)
+    assert all(left.end <= right.start for left, right in pairwise(result.entities))
+    assert tuple(entity for entity in odd_catalog.tag(text).entities if entity.entry) == result.entities

@@ -54,7 +54,7 @@ def test_a_version_1_file_opens():
 def test_the_index_version_rises_when_spellings_or_hashes_change():
     arrays = Index.build(VERSION_1_ENTRIES).arrays()
     digest = zlib.crc32(b"".join(np.sort(values).tobytes() for name, values in arrays.items() if "entry" not in name))
-    assert (layout.INDEX_VERSION, digest) == (3, 947077966), "raise INDEX_VERSION"
+    assert (layout.INDEX_VERSION, digest) == (4, 1597337656), "raise INDEX_VERSION"
 
 
 def test_another_index_version_is_rebuilt_and_an_edit_saves_that(tmp_path, monkeypatch):

@@ -158,6 +158,7 @@ class _Builder:
     def add(self, entries: list[Entry], *, with_loose: bool) -> None:
         first_key = len(self.key_rows)
         keys: list[str] = []
+        bare: dict[int, str] = {}  # "the heat" is as ordinary as "heat"
         for row, entry in enumerate(entries, len(self.kinds)):
             spelled = spellings(entry)
             self.key_is_loose += bytes(len(spelled))
@@ -166,6 +167,8 @@ class _Builder:
                 self.key_is_loose += b"\1" * (len(self.key_rows) + len(spelled) - len(self.key_is_loose))
             for key, sign in spelled:
                 keys.append(key)
+                if key.startswith("the") and (key[3:], sign) in spelled:
+                    bare[len(keys) - 1] = key[3:]
                 self.key_signs.append(sign)
             self.key_forms.extend(spelled.values())
             self.key_rows.extend([row] * len(spelled))
@@ -177,6 +180,8 @@ class _Builder:
         self.key_bytes += b"".join(encoded)
         self.key_sizes.extend(map(len, encoded))
 
+        for position, key in bare.items():
+            encoded[position] = key.encode()
         letters, starts, ends = laid_end_to_end(keys)
         lengths = ends - starts
         forms = np.array(self.key_forms[first_key:], np.uint8)

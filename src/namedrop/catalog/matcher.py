@@ -116,7 +116,10 @@ class Matcher:
         """Make a hit a candidate if it is written as a name could be. `signs` are those that its rows needed."""
         text, start, end, rows = tokens.text, hit.start, hit.end, hit.rows
         first, stop = tokens.covering(start, end)
-        if first >= stop or not boundaries.is_whole(tokens, start, end, first, stop):
+        if first >= stop:
+            return None
+        end = min(end, tokens.bounds[2 * stop - 1])  # without an invisible joiner that follows the word
+        if not boundaries.is_whole(tokens, start, end, first, stop):
             return None
         form, change, key = _FORMS[hit.form], _CHANGES[hit.change], self._key(hit.key)
         if change and not _is_plausible_change(change, key, text[start:end], tokens.words[first]):

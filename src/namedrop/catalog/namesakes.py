@@ -65,13 +65,10 @@ def rank_entries(
 
 def associates_near(text: str, candidate: Candidate, profile: Profile) -> int:
     """Count the names from an entry's own columns that the post has around a candidate."""
-    if not profile.entry.meta or not profile.associates:
+    if not profile.entry.meta:
         return 0
     before = text[max(candidate.start - _ASSOCIATE_REACH, 0) : candidate.start]
-    around = _spaced_words(f"{before} {text[candidate.end : candidate.end + _ASSOCIATE_REACH]}")
-    return sum(
-        f" {name} " in around or (" " in name and name.replace(" ", "") in around) for name in profile.associates
-    )
+    return profile.count_associates(_spaced_words(f"{before} {text[candidate.end : candidate.end + _ASSOCIATE_REACH]}"))
 
 
 def years_near(text: str, candidate: Candidate) -> dict[int | None, int]:

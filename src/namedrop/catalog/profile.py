@@ -22,6 +22,8 @@ _TELLING_ZIPF = 3.6
 
 
 class Profile:
+    """An entry with its keys, its words and the names in its columns."""
+
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
 
@@ -53,15 +55,23 @@ class Profile:
         """The folded words of its core name."""
         return fold_words(self.core_name)
 
+    def count_associates(self, spaced_words: str) -> int:
+        """Count the names from its own columns, such as an author or a club, among folded words set in spaces."""
+        present = {name for spelled, name in self._associates.items() if spelled in spaced_words}
+        return sum(self._is_telling(name.split()) for name in present)
+
     @cached_property
-    def associates(self) -> frozenset[str]:
-        """The names in its own columns, such as an author or a club, and their last words, folded with spaces."""
-        found = set()
+    def _associates(self) -> dict[str, str]:
+        """Each short item of its columns and the item's last word, by how a post may spell them."""
+        spelled = {}
         for item in self._items():
-            words = fold_words(item)
-            if 0 < len(words) <= _MOST_WORDS and not _NOT_A_NAME.search(item):
-                found |= {" ".join(run) for run in (words, words[-1:]) if self._is_telling(run)}
-        return frozenset(found)
+            words = fold_words(item) if item.strip().count(" ") < _MOST_WORDS and not _NOT_A_NAME.search(item) else []
+            if words:
+                spelled[f" {words[-1]} "] = words[-1]
+            if len(words) > 1:
+                name = " ".join(words)
+                spelled[f" {name} "] = spelled["".join(words)] = name
+        return spelled
 
     def _items(self) -> list[str]:
         items = []

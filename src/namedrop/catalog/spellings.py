@@ -57,7 +57,7 @@ def spellings(entry: Entry) -> Keys:
     if kind not in WORK_KINDS and kind != "person":
         keys.add(without_descriptors(words), Form.TRIMMED)
     add_initials(keys, words)
-    return keys
+    return _without_cashtags(keys, entry)
 
 
 def loose_spellings(entry: Entry, known: Keys) -> Keys:
@@ -70,6 +70,7 @@ def loose_spellings(entry: Entry, known: Keys) -> Keys:
     name = core_name(entry.name, kind)
     for spelling in dict.fromkeys((name, _with_two_letters(name))):
         add_short_forms(keys, spelling, kind)
+    keys = _without_cashtags(keys, entry)
     return Keys(
         {
             (key, sign): form
@@ -84,6 +85,16 @@ def core_name(name: str, kind: str) -> str:
     if name[-1] in ")]":
         name = _BRACKETED_END.sub("", name)
     return name if kind in WORK_KINDS else without_legal_form(name)
+
+
+def _without_cashtags(keys: Keys, entry: Entry) -> Keys:
+    """Drop the initials that an alias says need a $."""
+    for alias in entry.aliases:
+        if alias[0] == "$":
+            for key in ((fold(alias), Sign.NONE), (fold(alias), Sign.CAPITALS)):
+                if keys.get(key) == Form.INITIALS:
+                    del keys[key]
+    return keys
 
 
 def _with_two_letters(spelling: str) -> str:

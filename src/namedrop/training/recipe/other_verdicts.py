@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from operator import mul
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.corpora.catalogs import film_gazetteer
@@ -12,6 +13,8 @@ from namedrop.labels.example import Example
 from namedrop.models.base import Query
 from namedrop.text.common import EVERYDAY, rank
 from namedrop.text.fold import fold
+from namedrop.text.tokens import Tokens
+from namedrop.text.usage import usage
 from namedrop.training.recipe.listed import Judged
 from namedrop.training.recipe.mentions import Sources, is_film_dev
 from namedrop.training.recipe.parts import parts_of_names, rival_organizations
@@ -47,6 +50,7 @@ def other_verdicts(sources: Sources, seed: int) -> Iterator[Judged]:
             labelled,
             0.5,
         )
+    yield from _abbreviations(ordinary, labelled)
     films = Catalog(film_gazetteer(sources.data))
     reserved = reserved_posts(sources.data)
     posts = [
@@ -62,6 +66,18 @@ def other_verdicts(sources: Sources, seed: int) -> Iterator[Judged]:
     films.add(*titles, type="film")
     swapped = [with_swapped_names(post, {"film": titles}, rng) for post in posts * _SWAPS if post.spans]
     yield from _judged("film tweets, other titles", films, swapped, ("WORK",), 1)
+
+
+def _abbreviations(posts: Sequence[Example], labelled: tuple[str, ...]) -> Iterator[Judged]:
+    """Yield usual abbreviations, and words in capitals, under a list of tickers that happens to hold them."""
+    words = {word for post in posts for word in Tokens(post.text).words if word.isupper() and word.isalpha()}
+    tickers = sorted(word for word in words if 1 < len(word) < 4 and usage(fold(word)).lower_share > 0.3)
+    for first in range(0, len(tickers), _SHORT_LIST):
+        catalog = Catalog(tickers[first : first + _SHORT_LIST], type="company")
+        for source, query, truths, weights in _judged("abbreviations", catalog, posts, labelled, 1):
+            in_capitals = [query.tokens.text[each.start : each.end].isupper() for each in query.candidates]
+            if any(in_capitals):
+                yield Judged(source, query, truths, [*map(mul, weights, in_capitals)])
 
 
 def _judged(

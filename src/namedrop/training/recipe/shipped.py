@@ -29,8 +29,8 @@ _CHOSEN_LIST_ODDS = 2.2
 
 
 def finish_default(sources: Sources, work: Path, seed: int) -> None:
-    """Write `work/default` from `work/lists`."""
-    _finish(load_neural(work / "lists"), work / "lists", work / "default", sources, seed)
+    """Write `work/default` from `work/blend`."""
+    _finish(load_neural(work / "blend"), work / "blend", work / "default", sources, seed)
 
 
 def finish_accurate(sources: Sources, work: Path, seed: int) -> None:

@@ -18,7 +18,7 @@ from namedrop.training.recipe.mentions import Sources
 from namedrop.training.recipe.networks import train_large, train_student
 from namedrop.training.recipe.shipped import finish_accurate, finish_default
 from namedrop.training.recipe.teachers import TEACHERS, export_teacher, train_tagging, train_verifying
-from namedrop.training.recipe.verifier import learn_lists
+from namedrop.training.recipe.verifier import blend, learn_lists
 
 
 class Stage(NamedTuple):
@@ -37,6 +37,7 @@ def stages() -> Iterator[Stage]:
     yield Stage("student", "student", train_student)
     yield Stage("large", "large", train_large)
     yield Stage("lists", "lists", learn_lists)
+    yield Stage("blend", "blend", blend)
     yield Stage("default", "default", finish_default)
     yield Stage("accurate", "accurate", finish_accurate)
 

@@ -11,6 +11,7 @@ from namedrop.models.neural.model import NeuralModel, load_neural
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.export import quantize, save_model
 from namedrop.training.neural.fit import Schedule, fit
+from namedrop.training.neural.network import Network
 from namedrop.training.neural.rehearsal import tag_probabilities
 from namedrop.training.neural.restore import restore
 from namedrop.training.neural.samples import Sample, Verdict, in_windows
@@ -25,6 +26,7 @@ _CONTEXT = 22
 
 _GREATEST_WEIGHT = 3
 _SWAPPED_SHARE = 0.25
+_LEARNED_SHARE = 0.6
 _EPOCHS = 4
 # Labelled posts of every language and kind that it learned from, so that it forgets none.
 _OLD_MIX = {
@@ -63,12 +65,27 @@ def learn_lists(sources: Sources, work: Path, seed: int) -> None:
         _EPOCHS, 3e-4, layer_decay=1, head_rate=5e-4, positions=1400, verifier_weight=4, lexicon_dropout=0.1, seed=seed
     )
     fit(network, student.vocabulary, epoch, schedule, work / "lists.checkpoint")
+    _save(work / "lists", network, student, listed[::40], sources, seed)
+
+
+def blend(sources: Sources, work: Path, seed: int) -> None:
+    """Write `work/blend`, whose weights lie between the student's and those that learned the lists.
+
+    It keeps the gain on lists, and loses less of what the student knew.
+    """
+    (network, _), (learned, _) = restore(work / "student"), restore(work / "lists")
+    new = learned.state_dict()
+    network.load_state_dict({key: old.lerp(new[key], _LEARNED_SHARE) for key, old in network.state_dict().items()})
+    groups = random.Random(seed).sample(sources.groups, 100)
+    written = sources.written_samples(groups, random.Random(seed), swap=0)
+    _save(work / "blend", network, load_neural(work / "student"), written, sources, seed)
+
+
+def _save(folder: Path, network: Network, student: NeuralModel, own: list[Sample], sources: Sources, seed: int) -> None:
     rng = random.Random(seed)
     examples = with_noise(sources.corpus_samples(dict.fromkeys(_OLD_MIX, 100), rng), rng)
-    graph = quantize(network, student.vocabulary, listed[::40] + examples)
-    save_model(
-        work / "lists", graph, network.shape, NeuralModel(graph, student.vocabulary, student.types, student.tuning)
-    )
+    graph = quantize(network, student.vocabulary, [*(window for each in own for window in in_windows(each)), *examples])
+    save_model(folder, graph, network.shape, NeuralModel(graph, student.vocabulary, student.types, student.tuning))
 
 
 def _plain_words(texts: list[str], sources: Sources, student: NeuralModel, rng: random.Random) -> Iterator[Sample]:
