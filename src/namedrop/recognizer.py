@@ -12,7 +12,13 @@ from namedrop.errors import NamedropError
 from namedrop.models.base import Model, Prediction, Query
 from namedrop.models.folder import MANIFEST, load_model, locate_model
 from namedrop.posts.post import MAX_POST_LENGTH, Post
-from namedrop.resolve import add_open_entities, choose_mentions, with_users_verdicts
+from namedrop.resolve import (
+    NEAR_MISS_SCORE,
+    add_open_entities,
+    choose_mentions,
+    choose_near_misses,
+    with_users_verdicts,
+)
 from namedrop.result import Entity, Explanation, Result
 from namedrop.text.patterns import find_addresses, find_patterns
 from namedrop.text.span import PATTERN_TYPES
@@ -21,7 +27,7 @@ from namedrop.text.tokens import Tokens
 BATCH_POSTS = 2048
 BATCH_CHARACTERS = 300_000
 
-_Findings = tuple[tuple[Entity, ...], tuple[Explanation, ...] | None]
+_Findings = tuple[tuple[Entity, ...], tuple[Explanation, ...] | None, tuple[Entity, ...]]
 
 
 class Recognizer:
@@ -100,7 +106,7 @@ class Recognizer:
                 number: queries.get(number) or Query(Tokens(text), (), year)
                 for number, (text, year) in enumerate(posts)
             }
-        findings: list[_Findings] = [((), () if self.explain else None)] * len(posts)
+        findings: list[_Findings] = [((), () if self.explain else None, ())] * len(posts)
         predictions = self._model.predict(list(queries.values()), tag=tag, explain=self.explain)
         for (number, query), prediction in zip(queries.items(), predictions, strict=True):
             findings[number] = self._settle(query, prediction, tag)
@@ -110,13 +116,18 @@ class Recognizer:
         model, tokens = self._model, query.tokens
         entities: list[Entity] = []
         explanations: tuple[Explanation, ...] | None = () if self.explain else None
+        near_misses: tuple[Entity, ...] = ()
         if prediction.scores:
             threshold = self.mention_threshold
             prediction = with_users_verdicts(query, prediction)
-            if self.explain or max(prediction.scores) >= threshold:
-                entities, explanations = choose_mentions(
-                    query, prediction, threshold, find_addresses(tokens), explain=self.explain
-                )
+            best = max(prediction.scores)
+            if self.explain or best >= min(threshold, NEAR_MISS_SCORE):
+                addresses = find_addresses(tokens)
+                if self.explain or best >= threshold:
+                    entities, explanations = choose_mentions(
+                        query, prediction, threshold, addresses, explain=self.explain
+                    )
+                near_misses = choose_near_misses(query, prediction.scores, threshold, entities, addresses)
         if tag:
             threshold = model.tag_threshold if self.threshold is None else self.threshold
             tagged = [span for span in prediction.spans if span.score >= threshold]
@@ -125,7 +136,7 @@ class Recognizer:
             )
             if tagged or patterns:
                 entities = add_open_entities(tokens.text, entities, tagged, patterns)
-        return tuple(entities), explanations
+        return tuple(entities), explanations, near_misses
 
 
 def _open_model(source: str | os.PathLike[str]) -> Model:

@@ -15,6 +15,9 @@ from namedrop.text.span import Span
 
 MAX_ALTERNATIVES = 10
 
+NEAR_MISS_SCORE = 0.05
+"""A rejected candidate that scores this much is kept. Most score less, and ranking their entries would be slow."""
+
 _LENGTH_BONUS = 0.2
 """What doubling a mention's length is worth against its score: "Toy Story 2" beats a sure "Toy Story"."""
 
@@ -62,14 +65,7 @@ def choose_mentions(
     forbidden, taken = _Taken(addresses), _Taken()
 
     def priority(number: int) -> tuple[float, int, int, int, str]:
-        each = candidates[number]
-        return (
-            -scores[number] - _LENGTH_BONUS * log2(each.end - each.start),
-            each.change,
-            each.form,
-            each.start,
-            each.kind,
-        )
+        return _priority(scores[number], candidates[number])
 
     outcomes: dict[int, str] = {}
     for number in sorted((number for number, score in enumerate(scores) if score >= threshold), key=priority):
@@ -93,6 +89,28 @@ def choose_mentions(
                 if outcome == "accepted":
                     mentions.append(entity)
     return _with_own_punctuation(query.tokens.text, mentions, forbidden), tuple(explanations) if explain else None
+
+
+def choose_near_misses(
+    query: Query, scores: Sequence[float], threshold: float, mentions: Sequence[Entity], addresses: Sequence[Span]
+) -> tuple[Entity, ...]:
+    """Return the best rejected candidates of the stretches that no mention has taken, in order."""
+    rejected = [pair for pair in zip(scores, query.candidates, strict=True) if NEAR_MISS_SCORE <= pair[0] < threshold]
+    if not rejected:
+        return ()
+    rejected.sort(key=lambda pair: _priority(*pair))
+    forbidden, taken = _Taken(addresses), _Taken(mentions)
+    misses = [
+        _as_entity(query, [candidate], score, set())._replace(alternatives=())
+        for score, candidate in rejected
+        if not forbidden.overlaps(candidate.start, candidate.end) and taken.claim(candidate.start, candidate.end)
+    ]
+    return tuple(sorted(misses, key=attrgetter("start")))
+
+
+def _priority(score: float, candidate: Candidate) -> tuple[float, int, int, int, str]:
+    merit = score + _LENGTH_BONUS * log2(candidate.end - candidate.start)
+    return -merit, candidate.change, candidate.form, candidate.start, candidate.kind
 
 
 def _as_entity(query: Query, same_span: list[Candidate], score: float, named: set[int]) -> Entity:

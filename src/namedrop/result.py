@@ -1,11 +1,16 @@
-"""What a recognizer returns."""
+"""What a recognizer returns, and the record that stores it. Each part's reader stands beside its writer."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from namedrop.catalog.entry import Entry
+from namedrop.errors import NamedropError
 from namedrop.posts.post import Post
+from namedrop.posts.results import ReadTime, post_from_result, post_record
+from namedrop.tables.columns import cell_text, id_text
+from namedrop.tables.dates import time_or_none
+from namedrop.tables.record import Unreadable
 
 
 class Entity(NamedTuple):
@@ -49,6 +54,8 @@ class Result:
     """In order, and never overlapping."""
     candidates: tuple[Explanation, ...] | None = None
     """Every catalog candidate, if the recognizer was asked to explain."""
+    near_misses: tuple[Entity, ...] = ()
+    """Catalog candidates that scored too low to be mentions, but not negligibly. In order, and never overlapping."""
 
     @property
     def text(self) -> str:
@@ -72,27 +79,39 @@ class Result:
         return f'<div dir="auto" class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">{body}</div>'
 
     def to_dict(self) -> dict[str, Any]:
-        """The record that the command writes as a line of JSON."""
-        text, post_id, created_at, lang, author, repost, meta = self.post
-        record: dict[str, Any] = {"id": post_id, "text": text}
-        if created_at is not None:
-            record["created_at"] = _in_utc(created_at)
-        if lang is not None:
-            record["lang"] = lang
-        if author is not None:
-            record["author"] = author
-        if repost is not None:
-            record["repost"] = repost
+        """Return the record that the command writes as a line of JSON."""
+        record = post_record(self.post)
         record["entities"] = [_entity_record(entity) for entity in self.entities]
+        if self.near_misses:
+            record["near_misses"] = [_entity_record(entity) for entity in self.near_misses]
         if self.candidates is not None:
             record["candidates"] = [_explanation_record(explanation) for explanation in self.candidates]
-        if meta:
-            record["meta"] = dict(meta)
+        if self.post.meta:
+            record["meta"] = dict(self.post.meta)
         return record
 
+    @classmethod
+    def from_dict(cls, record: dict[str, Any], *, read_time: ReadTime = time_or_none) -> "Result":
+        """Read a record that `to_dict` or the command wrote. Raise `NamedropError` if it is malformed.
 
-def _in_utc(time: datetime) -> str:
-    return (time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time).isoformat(timespec="seconds") + "Z"
+        Args:
+            record: One line of JSON Lines, parsed.
+            read_time: Reads `created_at`, for a file whose dates a spreadsheet has rewritten.
+        """
+        try:
+            post = post_from_result(record, read_time)
+        except Unreadable as fault:
+            raise NamedropError(str(fault)) from fault
+        text, missed, explained = post.text, record.get("near_misses"), record.get("candidates")
+        try:
+            return cls(
+                post,
+                _read_in_order(record["entities"], text),
+                None if explained is None else tuple([_read_explanation(each, text) for each in explained]),
+                _read_in_order(missed, text) if missed else (),
+            )
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError, NamedropError) as error:
+            raise NamedropError("an entity is malformed, out of order or outside the text") from error
 
 
 def _entity_record(entity: Entity) -> dict[str, Any]:
@@ -106,9 +125,36 @@ def _entity_record(entity: Entity) -> dict[str, Any]:
     return record
 
 
+def _read_entity(record: dict[str, Any], text: str) -> Entity:
+    start, end, kind, score = record["start"], record["end"], record["type"], float(record.get("score", 1))
+    if not (0 <= start < end <= len(text) and 0 <= score <= 1 and type(kind) is str):
+        raise ValueError
+    if (named := record.get("entry")) is None:
+        return Entity(start, end, text[start:end], kind, score)
+    others = record.get("alternatives")
+    alternatives = tuple([_read_entry(other, other.get("type", kind)) for other in others]) if others else ()
+    match = cell_text(record.get("match"))
+    return Entity(start, end, text[start:end], kind, score, match, _read_entry(named, kind), alternatives)
+
+
+def _read_in_order(records: list[dict[str, Any]], text: str) -> tuple[Entity, ...]:
+    entities, done = [], 0
+    for record in records:
+        entities.append(entity := _read_entity(record, text))
+        if entity.start < done:
+            raise ValueError
+        done = entity.end
+    return tuple(entities)
+
+
 def _explanation_record(explanation: Explanation) -> dict[str, Any]:
     reasons = {"reasons_for": list(explanation.reasons_for), "reasons_against": list(explanation.reasons_against)}
     return _entity_record(explanation.candidate) | {"outcome": explanation.outcome} | reasons
+
+
+def _read_explanation(record: dict[str, Any], text: str) -> Explanation:
+    explanation = Explanation(_read_entity(record, text), record["outcome"])
+    return explanation.with_reasons(tuple(record.get("reasons_for", ())), tuple(record.get("reasons_against", ())))
 
 
 def _entry_record(entry: Entry) -> dict[str, Any]:
@@ -118,3 +164,18 @@ def _entry_record(entry: Entry) -> dict[str, Any]:
     if entry.meta:
         record["meta"] = dict(entry.meta)
     return record
+
+
+def _read_entry(record: dict[str, Any], kind: str) -> Entry:
+    versions = _versions(record["name"], record.get("id"), kind, record.get("year"))
+    if not (meta := record.get("meta")):
+        return versions[0]
+    if versions[1].meta != meta:
+        versions[1] = replace(versions[0], meta=meta)
+    return versions[1]
+
+
+@lru_cache(maxsize=1 << 17)
+def _versions(name: str, entry_id: Any, kind: str, year: Any) -> list[Entry]:
+    """Keep an entry without its other columns, and with those last read. Making one for each mention is slow."""
+    return [Entry(name, id_text(entry_id), kind, year=int(year) if year else None)] * 2

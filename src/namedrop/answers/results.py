@@ -4,17 +4,15 @@ import logging
 import os
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from namedrop.catalog.entry import Entry
 from namedrop.errors import NamedropError
+from namedrop.output.table import NEAR_MISS_COLUMN, mention_from_row, near_misses_from_cell, post_from_cells
 from namedrop.posts.columns import Chosen
-from namedrop.posts.post import Post
-from namedrop.posts.results import is_mention_table, post_cells, unguarded, with_headers_as_written
-from namedrop.result import Entity, Result
-from namedrop.tables.columns import MISSING, cell_text, id_text
+from namedrop.posts.results import is_mention_table, post_cells, with_headers_as_written
+from namedrop.result import Result
+from namedrop.tables.columns import cell_text, id_text
 from namedrop.tables.dates import AmbiguousDate, FileDates
 from namedrop.tables.decode import with_plain_line_ends
 from namedrop.tables.read import open_table
@@ -31,7 +29,7 @@ class Deletion(NamedTuple):
 
 
 def read_results(*sources: Source, on_bad: OnBad | None = None) -> Iterator[Result | Deletion]:
-    """From JSON or a table of mentions. The user's other columns and rejected candidates are left out."""
+    """Read JSON or tables of mentions. A table's rows for `--explain`, and its catalog columns, are left out."""
     for file in [file for source in sources for file in _result_files(source)]:
         with open_table(file, Chosen().vocabulary()) as table:
             _, columns, records = with_headers_as_written(table)
@@ -96,9 +94,9 @@ def _results(name: str, records: Iterable[Record], dates: _Dates, on_bad: OnBad 
                 raise NamedropError(f"{name} holds labels, not results: give the results, and pass it with --labels")
             has_begun = True
             try:
-                yield _result(value, dates)
-            except Unreadable as fault:
-                set_aside(name, record, fault, on_bad)
+                yield Result.from_dict(value, read_time=dates.read)
+            except NamedropError as fault:
+                set_aside(name, record, Unreadable(str(fault)), on_bad)
         elif type(value) is dict and value.get("event") == "delete":
             yield Deletion(id_text(value.get("id")))
         elif type(value) is dict and value.get("event") == "gap":
@@ -109,49 +107,6 @@ def _results(name: str, records: Iterable[Record], dates: _Dates, on_bad: OnBad 
             set_aside(name, record, Unreadable('it has no list of "entities"'), on_bad)
         else:
             raise _not_results(name)
-
-
-def _result(record: dict[str, Any], dates: _Dates) -> Result:
-    get = record.get
-    text = get("text")
-    if type(text) is not str:
-        raise Unreadable('it has no "text"')
-    entities = []
-    done = 0
-    try:
-        for found in record["entities"]:
-            start, end, kind, score = found["start"], found["end"], found["type"], float(found.get("score", 1))
-            if not (done <= start < end <= len(text) and 0 <= score <= 1 and type(kind) is str):
-                raise ValueError
-            if (named := found.get("entry")) is None:
-                entities.append(Entity(start, end, text[start:end], kind, score))
-            else:
-                entry = _entry(named["name"], named.get("id"), kind, named.get("year"))
-                others = tuple(
-                    [
-                        _entry(other["name"], other.get("id"), kind, other.get("year"))
-                        for other in found.get("alternatives", ())
-                    ]
-                )
-                entities.append(
-                    Entity(start, end, text[start:end], kind, score, cell_text(found.get("match")), entry, others)
-                )
-            done = end
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, NamedropError) as error:
-        raise Unreadable("an entity is malformed, out of order or outside the text") from error
-    post_id, author = id_text(get("id")), cell_text(get("author"))
-    # Earlier versions wrote R's NA as an id and an author.
-    post = Post(text, _or_none(post_id), dates.read(get("created_at")), None, _or_none(author), get("repost") is True)
-    return Result(post, tuple(entities))
-
-
-def _or_none(label: str) -> str | None:
-    return None if label in MISSING else label
-
-
-@lru_cache(maxsize=1 << 17)
-def _entry(name: str, entry_id: Any, kind: str, year: Any) -> Entry:
-    return Entry(name, id_text(entry_id), kind, year=int(year) if year else None)
 
 
 class _Row(NamedTuple):
@@ -176,14 +131,15 @@ def _table_records(records: Iterable[Record]) -> Iterator[Record]:
         cells = post_cells(row, guarded=raw is not None)
         post_id, text = id_text(cells.get("id")), cell_text(cells.get("text"))
         try:
-            mention = _mention(row, guarded=raw is not None)
+            mention = mention_from_row(row, guarded=raw is not None)
         except (ValueError, TypeError):
             yield line, Unreadable('its "start", "end" or "score" is no number'), raw or str(row)
             continue
         if not (rows and post["id"] == post_id and text in ("", post["text"])):
             yield from _post_record(post, rows)
-            repost = cell_text(cells.get("repost")).lower() in ("true", "1")
-            post, rows = cells | {"id": post_id, "text": text, "repost": repost}, []
+            post, rows = post_from_cells(cells) | {"id": post_id, "text": text}, []
+        if missed := row.get(NEAR_MISS_COLUMN):
+            post["near_misses"] = near_misses_from_cell(missed)
         if not any(mention == earlier.mention for earlier in rows[-50:]):
             rows.append(_Row(line, raw or str(row), mention))
     yield from _post_record(post, rows)
@@ -201,24 +157,3 @@ def _post_record(post: dict[str, Any], rows: list[_Row]) -> Iterator[Record]:
     if sound:
         mentions = sorted((row.mention for row in sound if row.mention), key=lambda mention: mention["start"])
         yield sound[0].line, post | {"entities": mentions}, sound[0].raw
-
-
-def _mention(row: dict[str, Any], *, guarded: bool) -> dict[str, Any] | None:
-    def cell(column: str) -> str:
-        return unguarded(cell_text(row.get(column))) if guarded else cell_text(row.get(column))
-
-    if not cell("start"):
-        return None
-    mention: dict[str, Any] = {
-        "start": int(id_text(row["start"])),
-        "end": int(id_text(row.get("end"))),
-        "text": cell("mention"),
-        "type": cell("type"),
-    }
-    mention |= {"score": float(cell("score").replace(",", ".")), "match": cell("match")}
-    if cell("entry_name"):
-        mention["entry"] = {"id": cell("entry_id"), "name": cell("entry_name"), "year": id_text(cell("entry_year"))}
-        mention["alternatives"] = [
-            {"id": other, "name": cell("entry_name")} for other in cell("alternatives").split("|") if other
-        ]
-    return mention

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from dataclasses import replace
 from typing import Any
 
 from namedrop.errors import NamedropError
@@ -30,7 +31,7 @@ def mentions(column: Any, recognizer: Recognizer, *, dates: Any = None, catalog_
     if len(times) != len(texts):
         raise NamedropError(f"there are {len(texts):,} posts and {len(times):,} dates: pass two columns of one frame")
     results = recognize(recognizer, zip(texts, times, strict=True), catalog_only=catalog_only)
-    table = mention_table(result for result in results if result.entities or result.candidates)
+    table = mention_table(replace(each, near_misses=()) for each in results if each.entities or each.candidates)
     rows = [row for row in table.rows if row[_FIRST] is not None]
     positions = [int(str(row[0])) - 1 for row in rows]
     cells = {name: [row[at] for row in rows] for at, name in enumerate(table.columns) if at >= _FIRST}

@@ -4,9 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import orjson
+
 from namedrop.errors import NamedropError
 from namedrop.output.cells import Cell, as_cell, encodable
+from namedrop.output.records import to_json
+from namedrop.posts.results import unguarded
 from namedrop.result import Result
+from namedrop.tables.columns import cell_text, id_text
 
 COLUMNS: dict[str, type] = {
     "id": str, "created_at": str, "lang": str, "author": str, "repost": bool, "text": str,
@@ -17,16 +22,21 @@ COLUMNS: dict[str, type] = {
 
 EXPLAINING_COLUMNS = ("outcome", "reasons_for", "reasons_against")
 
+NEAR_MISS_COLUMN = "near_misses"
+"""Holds JSON on a post's first row. Rows of their own would be counted as mentions."""
+
+_LONGEST_CELL = 32_767  # in Excel
+
 MAX_COLUMNS = 4096
 
 MAX_REPEATED_CHARACTERS = 5_000_000
 """Past this, a post's text stands on its first row only: a book with a name on each line would fill the disk."""
 
-OUTCOME, POST, ENTRY, OVERFLOW = range(4)
+OUTCOME, POST, ENTRY, NEAR_MISSES, OVERFLOW = range(5)
 Extra = tuple[int, str]
 """A further column: where it comes from, which also orders such columns, and its name there."""
 
-_RESERVED = re.compile(r"outcome|reasons_for|reasons_against|text_\d+|entry_.*", re.DOTALL)
+_RESERVED = re.compile(r"near_misses|outcome|reasons_for|reasons_against|text_\d+|entry_.*", re.DOTALL)
 """Read back as ours, even from a table that had no need of them."""
 
 _TEXT = list(COLUMNS).index("text")
@@ -99,6 +109,7 @@ def mention_table(results: Iterable[Result]) -> Table:
             accepted = {each["end"]: each for each in record["candidates"] if each["outcome"] == "accepted"}
             mentions = [_explained(mention, accepted) for mention in mentions] or [None]
             mentions += [candidate for candidate in record["candidates"] if candidate["outcome"] != "accepted"]
+        first_row = len(rows)
         for mention in mentions or [None]:
             if mention is None:
                 rows.append(blank.copy())
@@ -110,6 +121,8 @@ def mention_table(results: Iterable[Result]) -> Table:
                     put(row, ENTRY, mention["entry"].get("meta", {}))
             if len(mentions) * len(result.text) > MAX_REPEATED_CHARACTERS:
                 blank[_TEXT] = None
+        if "near_misses" in record:
+            put(rows[first_row], NEAR_MISSES, {NEAR_MISS_COLUMN: _near_misses_cell(record["near_misses"])})
     width = len(COLUMNS) + len(places)
     for row in rows:
         if len(row) < width:
@@ -136,3 +149,55 @@ def _mention_cells(mention: dict[str, Any]) -> list[Cell]:
         encodable(mention["text"]), mention["start"], mention["end"], mention["type"], mention["score"],
         mention.get("match"), entry.get("id"), entry.get("name"), entry.get("year"), alternatives,
     ]  # fmt: skip
+
+
+def mention_from_row(row: dict[str, Any], *, guarded: bool) -> dict[str, Any] | None:
+    """Read a row's mention as its record. `guarded` says that the file is CSV, whose formulas have an apostrophe."""
+
+    def cell(column: str) -> str:
+        return unguarded(cell_text(row.get(column))) if guarded else cell_text(row.get(column))
+
+    if not cell("start"):
+        return None
+    mention: dict[str, Any] = {
+        "start": int(id_text(row["start"])),
+        "end": int(id_text(row.get("end"))),
+        "text": cell("mention"),
+        "type": cell("type"),
+    }
+    mention |= {"score": float(cell("score").replace(",", ".")), "match": cell("match")}
+    if cell("entry_name"):
+        mention["entry"] = {"id": cell("entry_id"), "name": cell("entry_name"), "year": id_text(cell("entry_year"))}
+        mention["alternatives"] = [
+            {"id": other, "name": cell("entry_name")} for other in cell("alternatives").split("|") if other
+        ]
+    return mention
+
+
+def post_from_cells(cells: dict[str, Any]) -> dict[str, Any]:
+    """Read the cells of a row's post as its record, with the user's own columns under `meta`."""
+    record = {name: cells[name] or None for name in ("created_at", "lang", "author") if name in cells}
+    record["repost"] = cell_text(cells.get("repost")).lower() in ("true", "1")
+    record["meta"] = {name: cell for name, cell in cells.items() if name not in COLUMNS and cell not in (None, "")}
+    return record
+
+
+def _near_misses_cell(records: list[dict[str, Any]]) -> str:
+    """Write as many as fit in a cell, without their catalog columns."""
+    parts, length = [], 1
+    for record in records:
+        entry = {name: value for name, value in record["entry"].items() if name != "meta"}
+        part = to_json(record | {"entry": entry})
+        if (length := length + len(part) + 1) > _LONGEST_CELL:
+            break
+        parts.append(part.decode())
+    return f"[{','.join(parts)}]"
+
+
+def near_misses_from_cell(cell: Any) -> list[Any]:
+    """Read the records in the cell. In an older table the column can be the user's own, which holds none."""
+    try:
+        records = orjson.loads(cell)
+    except orjson.JSONDecodeError:
+        return []
+    return records if isinstance(records, list) else []

@@ -1,21 +1,25 @@
-"""namedrop's own results, read as posts again."""
+"""The post inside a result: how it is written, and how it is read from a record or a table."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from datetime import UTC, datetime
 from typing import Any
 
-from namedrop.posts.post import Post
-from namedrop.tables.columns import cell_text, id_text
+from namedrop.posts.post import Post, new_post
+from namedrop.tables.columns import MISSING, cell_text, id_text
 from namedrop.tables.dates import time_or_none
 from namedrop.tables.read import Table
 from namedrop.tables.record import Record, Unreadable
 
+ReadTime = Callable[[Any], datetime | None]
+
 MENTION_COLUMNS = frozenset("mention start end type score match alternatives entry_id entry_name".split())
 
-_RECORD_KEYS = {"id", "text", "created_at", "lang", "author", "repost", "entities", "candidates", "meta"}
+_RECORD_KEYS = {"id", "text", "created_at", "lang", "author", "repost", "entities", "near_misses", "candidates", "meta"}
 _NOTICE_KEYS = ({"event", "id", "time"}, {"event", "from", "to"})
 _OTHER_COLUMNS = re.compile(
-    r"id|created_at|lang|author|repost|text|outcome|reasons_for|reasons_against|text_\d+|entry_.*", re.DOTALL
+    r"id|created_at|lang|author|repost|text|near_misses|outcome|reasons_for|reasons_against|text_\d+|entry_.*",
+    re.DOTALL,
 )
 _GUARDED = re.compile(r"'+(?:[\t\r]|[\s\0]*[-=+@－＝＋＠])")
 """Text that was given an apostrophe, so that a spreadsheet would not run it."""
@@ -35,12 +39,34 @@ def is_notice(record: dict[str, Any]) -> bool:
     return set(record) in _NOTICE_KEYS
 
 
-def post_from_result(record: dict[str, Any]) -> Post:
+def post_record(post: Post) -> dict[str, Any]:
+    """Return the fields that open a result's record. The user's own columns come last, so they are not among them."""
+    text, post_id, created_at, lang, author, repost, _ = post
+    record: dict[str, Any] = {"id": post_id, "text": text}
+    if created_at is not None:
+        in_utc = created_at.astimezone(UTC).replace(tzinfo=None) if created_at.tzinfo else created_at
+        record["created_at"] = in_utc.isoformat(timespec="seconds") + "Z"
+    if lang is not None:
+        record["lang"] = lang
+    if author is not None:
+        record["author"] = author
+    if repost is not None:
+        record["repost"] = repost
+    return record
+
+
+def post_from_result(record: dict[str, Any], read_time: ReadTime = time_or_none) -> Post:
+    """Read the post of a result's record."""
     get = record.get
-    if not (isinstance(get("repost"), bool | None) and isinstance(get("meta"), dict | None)):
+    text, repost, meta = get("text"), get("repost"), get("meta")
+    if type(text) is not str:
+        raise Unreadable('it has no "text"')
+    if not ((repost is None or type(repost) is bool) and (meta is None or type(meta) is dict)):
         raise Unreadable("its repost or meta has a type that namedrop's results do not use")
-    post_id, time = id_text(get("id")) or None, time_or_none(get("created_at"))
-    return Post(record["text"], post_id, time, get("lang"), get("author"), get("repost"), get("meta"))
+    post_id, author = id_text(get("id")), cell_text(get("author"))
+    # Earlier versions wrote R's NA as an id and an author.
+    known_id, known_author = None if post_id in MISSING else post_id, None if author in MISSING else author
+    return new_post((text, known_id, read_time(get("created_at")), get("lang"), known_author, repost, meta))
 
 
 def is_mention_table(columns: Collection[str]) -> bool:
@@ -93,7 +119,7 @@ def post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
         column: unguarded(cell) if guarded else cell
         for column, cell in row.items()
         if column not in MENTION_COLUMNS
-        and column not in ("outcome", "reasons_for", "reasons_against")
+        and column not in ("near_misses", "outcome", "reasons_for", "reasons_against")
         and not column.startswith("entry_")
     }
     part = 2
