@@ -28,7 +28,19 @@ def test_reposts_are_counted_apart(record, save, table):
         ]
     )
     dune, ana = table("count", results)
-    assert list(dune.values()) == ["Dune", "film", "f-dune", "", "3", "2", "1", "0.5", "2", "2024-03-01", "2024-03-05"]
+    assert list(dune.values())[:11] == [
+        "Dune",
+        "film",
+        "f-dune",
+        "",
+        "3",
+        "2",
+        "1",
+        "0.5",
+        "2",
+        "2024-03-01",
+        "2024-03-05",
+    ]
     assert (ana["name"], ana["mentions"], ana["posts"], ana["authors"]) == ("Ana", "3", "2", "1")
 
 
@@ -65,7 +77,7 @@ def test_counts_equal_a_plain_recount(posts, unit, zone_name):
             else:
                 row[:3] = row[0] + names.count(name), row[1] + 1, row[2] | {author} - {None}
     counts = count(gather(results), zone, unit)
-    assert {(row[0], row[1]): [row[5], row[6], row[7] or 0, *row[8:]] for row in counts.rows(counts.select())} == {
+    assert {(row[0], row[1]): [row[5], row[6], row[7] or 0, *row[8:10]] for row in counts.rows(counts.select())} == {
         key: [mentions, posts, len(authors), round(posts / (totals[key[0]] or 1), 8), reposts]
         for key, (mentions, posts, authors, reposts) in seen.items()
     }

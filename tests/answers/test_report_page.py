@@ -130,8 +130,8 @@ def test_search_puts_the_exact_name_first(record, show):
     dunes = [with_entry(record("[[Dune]]"), id=f"x5-{year}", name="Dune", year=year) for year in (2021, 2021, 1984)]
     page = show([record(common), record(common), record("[[UK|LOCATION]] [[U.S.|LOCATION]] [[$5|MONEY]]"), *dunes])
     for query, names in [
-        ("uk", ["UK", "Ukraine"]),
-        ("US", ["U.S.", "Furious 6"]),
+        ("uk", ["United Kingdom", "Ukraine"]),
+        ("US", ["United States", "Furious 6"]),
         ("Dune 1984", ["Dune 1984"]),
         ("$5", ["$5", "$50"]),
         ("x5", []),
@@ -203,4 +203,29 @@ def test_the_page_stays_under_ten_megabytes(record, save, run):
     page = Path("report.html").read_bytes()
     data = json.loads(re.search(rb'application/json">(.*?)</script>', page)[1])
     assert len(page) < 10_000_000
-    assert 0 < len(data["details"]) < len(data["names"]) < data["totals"]["names"] == 3000
+    assert 0 < len(data["details"]) <= len(data["names"]) < data["totals"]["names"] == 3000
+
+
+def test_names_are_compared_in_the_posts_that_a_filter_leaves(record, show):
+    names = ["Dune"] * 4 + ["Heat"] * 3 + ["Up"] * 2 + ["Alien"]
+    posts = [
+        record(f"[[{name}]]", f"2024-03-0{1 + at % 3}", meta={"mood": HOSTILE if at % 2 else "good"})
+        for at, name in enumerate(names)
+    ]
+    page = show(posts, "--by", "mood")
+    page.select_option("#add", label="Alien (film)")
+    page.get_by_label("Remove Heat").click()
+    page.get_by_label("mood").select_option(index=1)
+    page.select_option("#measure", "voice")
+    expect(page.locator("#compared li").first).to_contain_text("2 posts · 40.0% of posts · 50.0% of voice")
+    assert page.locator("#compared .key").all_text_contents() == ["Dune", "Up", "Alien"]
+    assert page.locator("#compared path").count() == 3
+    assert page.locator("img").count() == 0
+
+
+def test_a_mostly_rejected_name_shows_what_was_turned_down(record, show):
+    posts = [record(f"such [[heat]] {at}", score=0.2) for at in range(6)]
+    page = show([post | {"entities": [], "near_misses": post["entities"]} for post in posts])
+    expect(page.locator("#names .flag")).to_have_text("mostly rejected")
+    expect(page.locator(".doubts")).to_contain_text("6 near misses")
+    assert page.locator("#detail mark.this").all_text_contents() == ["heat"] * 4

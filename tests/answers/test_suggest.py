@@ -1,4 +1,5 @@
 import csv
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from namedrop import Catalog, Entity, Entry, Post, Result
 from namedrop.answers.nicknames import shortened_entry
 from namedrop.answers.proposals import propose
 from namedrop.answers.sample import sample_posts
-from namedrop.answers.suggest import _entries_in, suggest
+from namedrop.answers.suggest import Suggestion, _entries_in, _with_groups, suggest
 
 FRAMES = [
     "just watched {} last night, great movie",
@@ -110,3 +111,12 @@ def test_a_title_is_suggested_whole(title):
 
 def test_an_article_does_not_hide_a_piece_of_a_listed_name():
     assert names_for(about("The Velvet Orbit"), "Velvet Orbit") == []
+
+
+def test_a_suggestion_that_count_would_group_is_not_new():
+    listed = Entry("Marta Quillon", type="person")
+    names = ["Quillon", "Tobias Renvik", "Renvik", "Oda Fell"]
+    tagged = [Result(Post(name), (Entity(0, len(name), name, "PERSON", 1),)) for name in names]
+    found = [Suggestion(name, "person", 2, 1, [], [], None, None) for name in names]
+    marked = _with_groups(found, tagged, Counter([listed]))
+    assert [each.short_for and each.short_for.name for each in marked] == [listed.name, None, "Tobias Renvik", None]

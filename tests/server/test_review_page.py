@@ -1,6 +1,7 @@
 """The Review page in real browsers."""
 
 import csv
+import json
 
 import pytest
 from click.testing import CliRunner
@@ -241,3 +242,16 @@ def test_a_judgement_that_was_not_saved_says_so(page, review, tmp_path):
     (tmp_path / "labels.jsonl").rmdir()
     press(page, "a", "Accepted Heat")
     expect(page.locator("#fault")).to_be_hidden()
+
+
+def test_near_misses_are_sampled_for_recall(serve, results_of, page):
+    results = results_of(*THREE_FILMS[:2])
+    found, missed = map(json.loads, results.read_text().splitlines())
+    missed |= {"entities": [], "near_misses": missed["entities"]}
+    results.write_text(f"{json.dumps(found)}\n{json.dumps(missed)}\n")
+    page.goto(str(serve(results=results).base_url))
+    for order, text in (("Near misses", "Up"), ("Random sample", "Heat")):
+        page.get_by_text(order, exact=True).click()
+        expect(page.locator("#post")).to_contain_text(text)
+        press(page, "a", text)
+    expect(page.locator("#recall")).to_contain_text("50.0%")

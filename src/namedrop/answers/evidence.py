@@ -49,6 +49,14 @@ def evidence(source: Mentions, mentions: Numbers, times: Numbers) -> dict[str, A
     }
 
 
+def rejected_examples(near_misses: Mentions, spans: Numbers, times: Numbers) -> list[dict[str, Any]]:
+    """Quote some of one name's near misses, drawn at random."""
+    if not len(spans):
+        return []
+    drawn = np.random.default_rng(len(spans)).permutation(spans)[:_TRIES]
+    return _examples(near_misses, drawn.tolist(), _SAMPLED, times, set())
+
+
 def _examples(
     source: Mentions, mentions: Iterable[int], most: int, times: Numbers, quoted: set[str]
 ) -> list[dict[str, Any]]:

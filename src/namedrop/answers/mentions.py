@@ -1,16 +1,23 @@
 """Results as columns of numbers, from which any count is quick. Texts stay on disk."""
 
+import re
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from namedrop.answers.forms import SIGNS
+from namedrop.answers.intervals import draws
 from namedrop.answers.results import Deletion
+from namedrop.answers.review import Reviewed
+from namedrop.answers.user_columns import UserColumns
 from namedrop.catalog.candidate import MATCHES
+from namedrop.catalog.entry import Entry
 from namedrop.catalog.identity import folded_names, is_public_id, linked
 from namedrop.output.records import to_json
 from namedrop.posts.filters import is_repost
@@ -25,6 +32,8 @@ UNDATED = np.iinfo(np.int64).min
 NOBODY = -1
 
 _MATCH_NUMBERS = {match: number for number, match in enumerate(MATCHES)}
+_HANDLE = re.compile(r"(?<!\w)@([A-Za-z0-9_]+)(?![\w@])")
+_SPAN_COLUMNS = ("post", "name", "spelling", "start", "end", "match", "shared", "score", "place")
 _SMALL_WORDS = frozenset("the and for with from los las del les der die das".split())
 
 
@@ -35,6 +44,7 @@ class Name(NamedTuple):
     type: str
     id: str | None = None
     year: int | None = None
+    country: str | None = None
 
     @property
     def tier(self) -> int:
@@ -42,10 +52,24 @@ class Name(NamedTuple):
         return 0 if self.id is not None else 2 if self.type in PATTERN_TYPES else 1
 
 
+class Audit(NamedTuple):
+    """The catalog candidates as the model left them, in the order of a review's random sample."""
+
+    post: Numbers
+    name: Numbers
+    missed: Flags
+    verdict: Numbers
+    """A place in `VERDICTS`."""
+
+
 @dataclass(frozen=True)
 class Mentions:
     names: list[Name]
     spellings: list[str]
+    """Each with its # or @."""
+    listed: Numbers
+    """The names that have a row even where no post has them."""
+    columns: UserColumns
     repeated: int
     """Records with the id, time, author and text of an earlier one. Their mentions are that post's, and count once."""
     deleted: int
@@ -55,6 +79,9 @@ class Mentions:
     """Seconds since 1970, or `UNDATED`."""
     authors: Numbers
     reposts: Flags
+    segments: Numbers
+    """A place in `columns.segments`."""
+    weights: NDArray[np.float64] | None
 
     # For each mention, in order of post:
     post: Numbers
@@ -71,6 +98,23 @@ class Mentions:
     """Where its post starts in `texts`."""
 
     texts: IO[bytes] | None
+    near_misses: "Mentions | None" = None
+    """The rejected candidates, in the same posts and with the same numbers for names."""
+    audit: Audit | None = None
+
+    def keeping(self, is_kept: Flags) -> "Mentions":
+        """Return the mentions of some of the names, which are numbered anew."""
+        number, rows = is_kept.cumsum() - 1, is_kept[self.name]
+        columns = {column: getattr(self, column)[rows] for column in _SPAN_COLUMNS} | {"name": number[self.name[rows]]}
+        names = [self.names[at] for at in np.flatnonzero(is_kept).tolist()]
+        missed, audit = self.near_misses, self.audit
+        if audit is not None:
+            rows = is_kept[audit.name]
+            audit = Audit(audit.post[rows], number[audit.name[rows]], audit.missed[rows], audit.verdict[rows])
+        return replace(
+            self, names=names, listed=number[self.listed[is_kept[self.listed]]], audit=audit,
+            near_misses=missed and replace(missed, names=self.names).keeping(is_kept), **columns,
+        )  # fmt: skip
 
     def quote(self, mention: int) -> list[Any]:
         """The id, author and text of its post."""
@@ -80,50 +124,126 @@ class Mentions:
         return quoted
 
 
-def gather(results: Iterable[Result | Deletion], texts: IO[bytes] | None = None) -> Mentions:
-    """Posts can be quoted later if there is a file to keep their `texts` in."""
-    posts, mentions, scores, gone = array("q"), array("i"), array("d"), array("q")
+def gather(
+    results: Iterable[Result | Reviewed | Deletion],
+    texts: IO[bytes] | None = None,
+    *,
+    columns: UserColumns | None = None,
+    handles: bool = False,
+) -> Mentions:
+    """Turn results into columns, with a name for each entry and for each spelling of an open entity.
+
+    Args:
+        results: They are read once.
+        texts: A file in which to keep the posts, so that they can be quoted.
+        columns: Collects the user's own columns.
+        handles: Also take the handles that were not tagged, as mentions with no type, which grouping may join.
+    """
+    columns = columns or UserColumns()
+    posts, gone, verdicts = array("q"), array("q"), array("q")
     authors: dict[str | None, int] = {None: NOBODY}
     spellings = _Spellings()
+    found, missed, audited = _Spans(spellings), _Spans(spellings), _Spans(spellings)
     count = written = 0
+    has_audit = False
     for result in results:
-        if isinstance(result, Deletion):
-            gone.append(hash(result.id))
-            continue
-        text, post_id, created_at, _, author, *_ = result.post
+        wants_handles = handles
+        if not isinstance(result, Result):
+            if isinstance(result, Deletion):
+                gone.append(hash(result.id))
+                continue
+            # Candidates are known by their entry alone, since pseudonyms may have changed the text.
+            audited.add(count, "", [each.entity for each in result.candidates])
+            verdicts.extend(number for each in result.candidates for number in each[1:])
+            has_audit, wants_handles, result = True, handles and not result.is_judged, result.result
+        post, entities = result.post, result.entities
+        text, post_id, created_at, _, author, _, _ = post
         time = UNDATED if created_at is None else int(created_at.timestamp())
         identity = count if post_id is None else hash((post_id, time, author, text))
         who = authors.setdefault(author, len(authors) - 1)
-        posts.extend((time, who, is_repost(result.post), written, hash(post_id), identity))
-        for entity in result.entities:
-            match = _MATCH_NUMBERS.get(entity.match or "", -1)
-            mentions.extend(
-                (count, spellings.number(entity), entity.start, entity.end, match, bool(entity.alternatives))
-            )
-            scores.append(entity.score)
-        if texts is not None and result.entities:
+        posts.extend((time, who, is_repost(post), written, hash(post_id), identity))
+        if columns.names:
+            columns.add(post)
+        if wants_handles and "@" in text:
+            entities += _untagged_handles(text, entities)
+        if entities:
+            found.add(count, text, entities)
+        if result.near_misses:
+            missed.add(count, text, result.near_misses)
+        if texts is not None and (entities or result.near_misses):
             written += texts.write(to_json((post_id, author, text)) + b"\n")
         count += 1
+    columns.check()
 
     times, who_wrote, reposts, places, ids, identities = np.frombuffer(posts, np.int64).reshape(-1, 6).T
     _, firsts, which = np.unique(identities, return_index=True, return_inverse=True)
     original = firsts[which]
     kept = (original == np.arange(count)) & ~np.isin(ids, np.frombuffer(gone, np.int64))
-    record, spelling, start, end, matches, shared = np.frombuffer(mentions, np.int32).reshape(-1, 6).T
-    spelling = spellings.join_edited_entries()[spelling]
-    order = np.lexsort((spelling, start, original[record]))
-    is_new = np.diff(np.stack([original[record[order]], start[order], spelling[order]]), prepend=-1).any(0)
-    order = order[is_new & kept[original[record[order]]]]
-    record, spelling, start, end, matches = (
-        column[order].astype(np.int64) for column in (record, spelling, start, end, matches)
-    )
-    name, names = spellings.names(spelling)
-    return Mentions(
-        names, spellings.texts, count - len(firsts), len(firsts) - int(kept.sum()),
+    renumbered = spellings.join_edited_entries()
+    tables = [spans.columns(original, kept, places, renumbered) for spans in (found, missed, audited)]
+    name_of, names = spellings.names(np.concatenate([table["spelling"] for table, _ in tables]))
+    (mentions, _), (near_misses, _), (candidates, order) = tables
+    for table, _ in tables:
+        table["name"] = name_of[table["spelling"]]
+    gathered = Mentions(
+        names, spellings.texts, np.zeros(0, np.int64), columns, count - len(firsts), len(firsts) - int(kept.sum()),
         times[kept], who_wrote[kept], reposts[kept] > 0,
-        (kept.cumsum() - 1)[original[record]], name, spelling, start, end, matches,
-        shared[order] > 0, np.frombuffer(scores)[order], places[record], texts,
+        np.frombuffer(columns.segment_of, np.int64)[kept] if columns.names else np.zeros(kept.sum(), np.int64),
+        np.frombuffer(columns.weights)[kept] if columns.weight else None,
+        **mentions, texts=texts,
     )  # fmt: skip
+    audit = _audit(candidates, np.frombuffer(verdicts, np.int64).reshape(-1, 3)[order]) if has_audit else None
+    return replace(gathered, near_misses=replace(gathered, **near_misses), audit=audit)
+
+
+def _untagged_handles(text: str, entities: tuple[Entity, ...]) -> tuple[Entity, ...]:
+    ends = [entity.end for entity in entities]
+    return tuple(
+        Entity(*found.span(1), found[1], "", 1.0)
+        for found in _HANDLE.finditer(text)
+        if (after := bisect_right(ends, found.start(1))) == len(ends) or entities[after].start >= found.end()
+    )
+
+
+def _audit(candidates: dict[str, Any], verdicts: Numbers) -> Audit:
+    missed, position, verdict = verdicts.T
+    size = int(position.max(initial=0)) + 1
+    drawn = np.where(missed, draws(size, near_misses=True)[position], draws(size, near_misses=False)[position])
+    order = np.argsort(drawn, kind="stable")
+    return Audit(candidates["post"][order], candidates["name"][order], missed[order] > 0, verdict[order])
+
+
+class _Spans:
+    """Collects a few numbers for each span."""
+
+    def __init__(self, spellings: "_Spellings") -> None:
+        self._spellings = spellings
+        self._numbers, self._scores = array("i"), array("d")
+
+    def add(self, record: int, text: str, entities: Iterable[Entity]) -> None:
+        for start, end, written, kind, score, match, entry, alternatives in entities:
+            if start and text and text[start - 1] in SIGNS:
+                written = text[start - 1] + written
+            spelling = self._spellings.number(written, kind, entry)
+            self._numbers.extend(
+                (record, spelling, start, end, _MATCH_NUMBERS.get(match or "", -1), bool(alternatives))
+            )
+            self._scores.append(score)
+
+    def columns(
+        self, original: Numbers, kept: Flags, places: Numbers, renumbered: NDArray[np.int32]
+    ) -> tuple[dict[str, Any], Numbers]:
+        """Return the columns in order of post, without repeats, and where each row was among those added."""
+        record, spelling, start, end, matches, shared = np.frombuffer(self._numbers, np.int32).reshape(-1, 6).T
+        spelling = renumbered[spelling]
+        order = np.lexsort((spelling, start, original[record]))
+        is_new = np.diff(np.stack([original[record[order]], start[order], spelling[order]]), prepend=-1).any(0)
+        order = order[is_new & kept[original[record[order]]]]
+        numbers = {"spelling": spelling, "start": start, "end": end, "match": matches}
+        columns: dict[str, Any] = {name: column[order].astype(np.int64) for name, column in numbers.items()}
+        columns["post"], columns["place"] = (kept.cumsum() - 1)[original[record[order]]], places[record[order]]
+        columns["shared"], columns["score"] = shared[order] > 0, np.frombuffer(self._scores)[order]
+        return columns, order
 
 
 class _Spellings:
@@ -135,15 +255,13 @@ class _Spellings:
         self._name_of = array("q")
         self._names: dict[tuple[Any, ...], int] = {}
 
-    def number(self, entity: Entity) -> int:
-        text, kind, entry = entity.text, entity.type, entity.entry
+    def number(self, text: str, kind: str, entry: Entry | None) -> int:
         key = (text, kind) if entry is None else (text, kind, entry.name, entry.id, entry.year)
-        number = self._numbers.get(key)
-        if number is None:
+        if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self.texts)
-            self.texts.append(text)
-            name = (_shared_form(text, kind), kind) if entry is None else (entry.name, kind, entry.id, entry.year)
+            name = (entry.name, kind, entry.id, entry.year) if entry else (_shared_form(_unsigned(text), kind), kind)
             self._name_of.append(self._names.setdefault(name, len(self._names)))
+            self.texts.append(text)
         return number
 
     def join_edited_entries(self) -> NDArray[np.int32]:
@@ -168,16 +286,23 @@ class _Spellings:
         return np.array([firsts.setdefault(spelling, number) for number, spelling in spelled], np.int32)
 
     def names(self, spellings: Numbers) -> tuple[Numbers, list[Name]]:
-        """The name of each of these mentions, and those names. An open entity goes by its commonest spelling."""
+        """Return each spelling's name, and the names that these mentions have. An open one has its commonest text."""
         name_of = np.frombuffer(self._name_of, np.int64)
-        uses = np.bincount(spellings, minlength=len(name_of))
+        uses: dict[tuple[int, str], int] = {}
+        counts = np.bincount(spellings, minlength=len(name_of)).tolist()
+        for name, count, text in zip(self._name_of, counts, map(_unsigned, self.texts), strict=True):
+            if count:
+                uses[name, text] = uses.get((name, text), 0) + count
         best: dict[int, tuple[int, str]] = {}
-        for name, count, text in zip(self._name_of, uses.tolist(), self.texts, strict=True):
-            if count and (name not in best or (-count, text) < best[name]):
-                best[name] = -count, text
+        for (name, text), count in uses.items():
+            best[name] = min(best.get(name, (0, "")), (-count, text))
         keys, used = list(self._names), sorted(best)
         names = [Name(best[name][1], keys[name][1]) if len(keys[name]) == 2 else Name(*keys[name]) for name in used]
-        return np.searchsorted(np.array(used, np.int64), name_of[spellings]), names
+        return np.searchsorted(np.array(used, np.int64), name_of), names
+
+
+def _unsigned(text: str) -> str:
+    return text[1:] if len(text) > 1 and text[0] in SIGNS else text
 
 
 def _clues(name: str, entry_id: str) -> set[str]:

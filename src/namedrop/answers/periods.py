@@ -8,6 +8,8 @@ import numpy as np
 from namedrop.answers.mentions import UNDATED, Numbers
 from namedrop.errors import NamedropError
 
+UNITS = ("hour", "day", "week", "month")
+
 _DAY = 86_400
 _QUARTER_HOUR = 900  # clocks change only on one
 _SAFE_TIMES = (-(2**35), 2**37)  # well inside the years that `datetime` has

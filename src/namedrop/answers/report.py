@@ -4,39 +4,47 @@ import base64
 import hashlib
 import html
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import tzinfo
 from importlib.resources import files
+from itertools import islice
 from string import Template
 from typing import Any
 
 import numpy as np
 
-from namedrop.answers.counts import COLUMNS, Counts, count, first_in_post, places_in_group
-from namedrop.answers.evidence import UNSURE, clipped, evidence
+from namedrop.answers.comparison import posts_by_segment
+from namedrop.answers.counts import Counts, count, first_in_post, places_in_group
+from namedrop.answers.evidence import UNSURE, clipped, evidence, rejected_examples
 from namedrop.answers.mentions import NOBODY, UNDATED, Mentions, Numbers
 from namedrop.answers.periods import on_local_clocks, period_labels, periods_of
 from namedrop.answers.review import Review
 from namedrop.answers.trends import rising, timeline, together
+from namedrop.answers.user_columns import UserColumns
 from namedrop.output.delimited import delimited_rows
 from namedrop.output.records import to_json
 from namedrop.text.span import PATTERN_TYPES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # With the page around them, these keep a report under 10 MB whatever the results hold.
-_NAME_BYTES, _DETAIL_BYTES = 3_500_000, 5_500_000
+_NAME_BYTES, _DETAIL_BYTES, _COMPARED_BYTES = 3_500_000, 4_500_000, 700_000
+_MOST_COMPARED = 300
 _MOST_NAMES = 20_000
 _MOST_DETAILS = 3_000
 _MOST_TYPES = 100
 _MOST_LISTED = 8
 _MOST_RISING = 100
 
-_SCRIPTS = ("draw.js", "data.js", "overview.js", "search.js", "detail.js", "table.js", "report.js")
+_SCRIPTS = ("draw.js", "data.js", "overview.js", "search.js", "detail.js", "table.js", "compare.js", "report.js")
 
 
 def report_page(
     source: Mentions, zone: tzinfo, *, title: str, unit: str | None = None, review: Review | None = None
-) -> bytes:
+) -> tuple[bytes, int]:
+    """Return the page, and the number of names that it counts."""
+    data = _Report(source, zone, unit).data()
+    data["review"] = review and review.summary()
     page = files(__package__) / "page"
     style = (page / "report.css").read_text("utf-8")
     script = "\n".join((page / name).read_text("utf-8") for name in _SCRIPTS)
@@ -45,9 +53,9 @@ def report_page(
         style=style,
         script=script,
         policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
-        data=_embedded(_Report(source, zone, unit).data() | {"review": review and review.summary()}).decode(),
+        data=_embedded(data).decode(),
     )
-    return filled.encode(errors="replace")
+    return filled.encode(errors="replace"), data["totals"]["names"]
 
 
 def _digest(code: str) -> str:
@@ -73,7 +81,8 @@ class _Report:
 
     def __init__(self, source: Mentions, zone: tzinfo, unit: str | None) -> None:
         self._source, self._zone = source, zone
-        self._counts = count(source, zone)
+        # The user's columns filter the comparison only, so the table has one row for each name.
+        self._counts = count(replace(source, columns=UserColumns(), segments=np.zeros_like(source.segments)), zone)
         self._times = on_local_clocks(source.times, zone)
         self._timeline = timeline(self._times, unit)
         self._totals = self._timeline.tally(np.flatnonzero(~source.reposts))
@@ -81,8 +90,8 @@ class _Report:
         named = first_in_post(source) & ~source.reposts[source.post] & (tiers[source.name] < 2)
         self._posts, self._names = source.post[named], source.name[named]
         self._pairs = together(self._posts, self._names)
-        self._by_name = np.argsort(source.name, kind="stable")
-        self._name_starts = np.concatenate([[0], np.bincount(source.name, minlength=len(tiers)).cumsum()])
+        self._mentions_of = _Index(source)
+        self._near_misses_of = _Index(source.near_misses) if source.near_misses else None
         self._place = np.full(len(tiers), -1)
 
     def data(self) -> dict[str, Any]:
@@ -112,7 +121,7 @@ class _Report:
                 "reposts": int(source.reposts.sum()),
                 "authors": len(np.unique(source.authors[ours & (source.authors != NOBODY)])),
                 "naming": len(np.unique(self._posts)),
-                "names": len(source.names),
+                "names": len(counts.name),
                 "rising": len(all_rises),
                 "undated": int((ours & (source.times == UNDATED)).sum()),
                 "offChart": int((ours & (source.times != UNDATED) & (line.place < 0)).sum()),
@@ -124,7 +133,9 @@ class _Report:
             "types": [[clipped(kind), size] for kind, size in list(types.items())[:_MOST_TYPES]],
             "rising": [[self._place[rise.name], *rise[1:]] for rise in rises],
             "together": [[self._place[one], self._place[other], posts] for one, other, posts in pairs],
-            "csvHeader": delimited_rows([COLUMNS]).decode(),
+            "csvHeader": delimited_rows([counts.header]).decode(),
+            "columns": counts.header,
+            "compare": self._comparison(),
             "names": names,
             "details": _within(_DETAIL_BYTES, map(self._detail, listed[:_MOST_DETAILS].tolist(), self._companions())),
         }
@@ -141,7 +152,7 @@ class _Report:
 
     def _detail(self, name: int, companions: list[list[int]]) -> dict[str, Any]:
         source = self._source
-        mentions = self._by_name[self._name_starts[name] : self._name_starts[name + 1]]
+        mentions = self._mentions_of[name]
         own = mentions[~source.reposts[source.post[mentions]]]
         series = self._timeline.tally(np.unique(source.post[own]))
         busy = np.flatnonzero(series)
@@ -150,7 +161,40 @@ class _Report:
             "from": first,
             "series": np.trim_zeros(series).tolist(),
             "with": companions,
+            "rejected": self._rejected(name),
         }
+
+    def _rejected(self, name: int) -> list[dict[str, Any]]:
+        missed, index = self._source.near_misses, self._near_misses_of
+        if missed is None or index is None:
+            return []
+        return rejected_examples(missed, index[name][~missed.reposts[missed.post[index[name]]]], self._times)
+
+    def _comparison(self) -> dict[str, Any]:
+        source, line = self._source, self._timeline
+        listed = (name for name in self._counts.name.tolist() if self._place[name] >= 0 and source.names[name].tier < 2)
+
+        def compared(name: int) -> list[Any]:
+            posts = np.unique(source.post[self._mentions_of[name]])
+            return [self._place[name], posts_by_segment(source, line, posts[~source.reposts[posts]])]
+
+        return {
+            "columns": [clipped(name, 60) for name in source.columns.by],
+            "segments": [[clipped(value, 60) for value in values] for values in source.columns.segments] or [[]],
+            "posts": posts_by_segment(source, line, np.flatnonzero(~source.reposts)),
+            "names": _within(_COMPARED_BYTES, map(compared, islice(listed, _MOST_COMPARED))),
+        }
+
+
+class _Index:
+    """Finds the spans of a name."""
+
+    def __init__(self, spans: Mentions) -> None:
+        self._by_name = np.argsort(spans.name, kind="stable")
+        self._starts = np.concatenate([[0], np.bincount(spans.name, minlength=len(spans.names)).cumsum()])
+
+    def __getitem__(self, name: int) -> Numbers:
+        return self._by_name[self._starts[name] : self._starts[name + 1]]
 
 
 def _by_claim(counts: Counts, featured: list[int]) -> Numbers:

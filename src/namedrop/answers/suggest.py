@@ -12,18 +12,20 @@ from itertools import islice
 from math import sqrt
 from typing import NamedTuple
 
+from namedrop.answers.grouping import Spelling, group
 from namedrop.answers.nicknames import shortened_entry
 from namedrop.answers.proposals import Proposal, name_key, propose
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.index import SMALL_CATALOG
-from namedrop.catalog.kinds import ANY_NAME, model_kind
+from namedrop.catalog.kinds import ANY_NAME, model_kind, nearest_kind
 from namedrop.catalog.sequels import sequel_number
 from namedrop.labels.names import OPEN_TYPE
 from namedrop.posts.post import Post
 from namedrop.recognizer import Recognizer
 from namedrop.result import Entity, Result
 from namedrop.text.fold import fold, fold_words
+from namedrop.text.span import NAME_TYPES
 from namedrop.text.trim import trim
 
 _MOST_TRIED = 3_000
@@ -64,7 +66,8 @@ def suggest(
 ) -> list[Suggestion]:
     """The likeliest first. Without a `kind`, they are of the kinds that the catalog has most of."""
     known = list(Recognizer(catalog, model=model, explain=True).find_many(posts))
-    proposals = propose(Recognizer(model=model).tag_many(posts))
+    tagged = list(Recognizer(model=model).tag_many(posts))
+    proposals = propose(tagged)
     keys = sorted(proposals, key=lambda key: (-sum(proposals[key].posts.values()), key))
     proposals = {key: proposals[key] for key in keys[: 3 * _MOST_TRIED]}
     kinds = [kind] if kind else _main_kinds(catalog)
@@ -82,7 +85,35 @@ def suggest(
         _contender(entry, proposals[entry.id.split()[0]], each, known, entries) for entry, each in uses.items()
     ]
     found = [_suggestion(winner, known, entries) for winner in _winners(contenders, posts, min_posts)]
+    found = _with_groups(found, tagged, entries | Counter(catalog if len(catalog) <= SMALL_CATALOG else ()))
     return sorted(found, key=lambda each: (-each.score, each.name))
+
+
+def _with_groups(found: list[Suggestion], tagged: list[Result], listed: Counter[Entry]) -> list[Suggestion]:
+    """Mark each suggestion that `count` would group with a listed name, or with a fuller suggestion."""
+    uses = Counter((each.text, each.type) for result in tagged for each in result.entities if each.type in NAME_TYPES)
+    tagged_as = {fold(text): kind for (text, kind), _ in reversed(uses.most_common())}
+
+    def spelling(name: str, kind: str, times: int) -> Spelling:
+        return Spelling(name, OPEN_TYPE.get(nearest_kind(kind)) or tagged_as.get(fold(name), "PERSON"), times)
+
+    # Being on the list is evidence too: the posts may never spell a name in full.
+    spellings = [spelling(entry.name, entry.type, times + len(tagged) // 50) for entry, times in listed.items()]
+    spellings += [spelling(each.name, each.type, 1) for each in found]
+    groups = group([*spellings, *(Spelling(text, kind, times) for (text, kind), times in uses.items())])
+    entries_of: dict[int, list[Entry]] = defaultdict(list)
+    for entry, thing in zip(listed, groups.thing_of, strict=False):
+        entries_of[thing].append(entry)
+    things = groups.thing_of[len(listed) : len(spellings)]
+    for each, thing in zip(found, things, strict=True):
+        if not entries_of[thing] and name_key(each.name) == name_key(groups.things[thing].name):
+            entries_of[thing].append(each.short_for or Entry(each.name, type=each.type))
+
+    def marked(suggestion: Suggestion, entries: list[Entry]) -> Suggestion:
+        is_short = len(entries) == 1 and not suggestion.short_for and entries[0].name != suggestion.name
+        return suggestion._replace(short_for=entries[0]) if is_short else suggestion
+
+    return [marked(each, entries_of[thing]) for each, thing in zip(found, things, strict=True)]
 
 
 def _main_kinds(catalog: Catalog) -> list[str]:

@@ -10,18 +10,20 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
+from namedrop.cli import options
 from namedrop.cli.tagging import EXIT_UNREADABLE
 from namedrop.errors import NamedropError
 from namedrop.files import atomic_file
 from namedrop.output.guard import refuse_overwrite
 
 if TYPE_CHECKING:
+    from namedrop.answers.study import Study
     from namedrop.output.cells import Cell
     from namedrop.tables.record import OnBad
 
 SOURCE = click.Path(readable=False, allow_dash=True)
 TARGET = click.Path(path_type=Path, readable=False, allow_dash=True)
-UNITS = click.Choice(["hour", "day", "week", "month"])
+_FILE = click.Path(path_type=Path, readable=False)
 
 _WIDEST_CELL = 60
 
@@ -36,20 +38,51 @@ def _zone(context: click.Context, option: click.Parameter, name: str) -> tzinfo:
 
 
 def results_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    options = (
+    shared = (
         click.argument("sources", metavar="RESULTS...", nargs=-1, required=True, type=SOURCE),
         click.option(
             "--timezone", "--tz", "zone", default="UTC", callback=_zone, metavar="ZONE",
             help="Where a day begins, such as Europe/Madrid.  [default: UTC]",
         ),
         click.option(
-            "--labels", multiple=True, type=click.Path(path_type=Path, readable=False), metavar="FILE",
+            "--labels", multiple=True, type=_FILE, metavar="FILE",
             help="Judgements from the review page, which correct the counts.",
         ),
+        click.option(
+            "-c", "--catalog", "catalogs", multiple=True, type=_FILE, metavar="FILE",
+            help="The names to compare. Each gets a row, even if it was never found.",
+        ),
+        click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this name or id."),
+        click.option("--exclude-type", "exclude_types", multiple=True, metavar="TYPE", help="Leave out this type."),
+        click.option("--groups", type=_FILE, metavar="FILE", help="Corrected groups from count --save-groups."),
+        click.option("--no-grouping", is_flag=True, help="Give each spelling and type of an open entity its own row."),
+        options.pseudonyms_option,
     )  # fmt: skip
-    for option in reversed(options):
+    for option in reversed(shared):
         command = option(command)
     return command
+
+
+def inputs_of(sources: Sequence[str], asked: dict[str, Any]) -> list[str | Path]:
+    """List the files that a command reads, given the values of `results_options`."""
+    others = [path for path in (asked["groups"], asked["key_file"]) if path and path.exists()]
+    return [*sources, *asked["labels"], *asked["catalogs"], *others]
+
+
+def study_of(
+    *, by: Sequence[str], labels: Sequence[Path], catalogs: Sequence[Path], no_grouping: bool, key_file: Path | None,
+    weight: str | None = None, **others: Any,
+) -> "Study":  # fmt: skip
+    """Load what the values of `results_options` ask for."""
+    from namedrop.answers.review import Review
+    from namedrop.answers.study import Study
+    from namedrop.output.pseudonyms import Pseudonyms, read_key
+
+    catalog = options.load_catalog(catalogs, None) if catalogs else None
+    columns = [*by, *([weight] if weight else [])]
+    pseudonyms = Pseudonyms(read_key(key_file), catalog or (), columns) if key_file else None
+    review = Review(labels) if labels else None
+    return Study(by, weight, catalog, not no_grouping, review=review, pseudonyms=pseudonyms, **others)
 
 
 def _file(output: Path | None) -> Path | None:
@@ -100,7 +133,9 @@ def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequenc
     from namedrop.output.terminal import printable_cells
 
     delimiter = "\t" if output and output.suffix.lower() == ".tsv" else ","
-    lines = chain([header], rows if _file(output) else map(printable_cells, rows))  # a pipe may end in a terminal
+    lines: Iterator[Sequence[Cell]] = chain([header], rows)
+    if not _file(output):  # a pipe may end in a terminal
+        lines = map(printable_cells, lines)
     with writing(output) as file:
         file.write("\ufeff".encode() if _file(output) else b"")
         while block := delimited_rows(islice(lines, 10_000), delimiter):
@@ -116,10 +151,10 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence["Cell"]]) -> None:
 
     def shown(name: str, cell: "Cell") -> str:
         if isinstance(cell, int | float) and name != "year":
-            return f"{cell:.2%}" if name == "share" else f"{cell:,}"
+            return f"{cell:.2%}" if "share" in name else f"{cell:,}".removesuffix(".0")
         return clipped(printable(str(cell or "")), _WIDEST_CELL)
 
     columns = {name: cells for name, *cells in zip(header, *rows, strict=True) if set(cells) - {None, ""}}
-    texts = {name: [shown(name, cell) for cell in cells] for name, cells in columns.items()}
+    texts = {printable(name): [shown(name, cell) for cell in cells] for name, cells in columns.items()}
     sides = ["left" if any(isinstance(cell, str) for cell in cells) else "right" for cells in columns.values()]
     click.echo(tabulate(texts, "keys", disable_numparse=True, colalign=sides))

@@ -1,8 +1,11 @@
 """`namedrop count`."""
 
 import sys
+from collections.abc import Sequence
 from datetime import tzinfo
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,23 +13,38 @@ from namedrop.cli import answering
 from namedrop.cli.tagging import EPILOG
 from namedrop.run.cores import without_overheads
 
-_SHOWN, _SHOWN_EACH_PERIOD = 30, 5
+if TYPE_CHECKING:
+    from namedrop.answers.counts import Counts
+    from namedrop.answers.mentions import Mentions, Numbers
+
+_SHOWN, _SHOWN_EACH_GROUP, _NAMED = 30, 5, 5
+_TABLES = (".csv", ".tsv")
 
 
 @click.command("count", epilog=EPILOG)
 @answering.results_options
-@click.option("--by", "unit", type=answering.UNITS, help="Count each period apart.")
+@click.option(
+    "--by", multiple=True, metavar="UNIT|COLUMN",
+    help="Count each hour, day, week or month apart, or each value of your own column. Repeat it for several.",
+)  # fmt: skip
+@click.option("--weight", metavar="COLUMN", help="Also add up this column, such as likes, over each name's posts.")
 @click.option("--type", "types", multiple=True, metavar="TYPE", help="Only this type or kind. Repeat it for several.")
-@click.option("--top", type=click.IntRange(min=1), metavar="N", help="Only the first N names, in each period.")
+@click.option("--top", type=click.IntRange(min=1), metavar="N", help="Only the first N names, in each group of posts.")
+@click.option("--pairs", is_flag=True, help="Count the pairs of names that share posts. -o may be a .graphml file.")
+@click.option(
+    "--save-groups", type=click.Path(path_type=Path, readable=False), metavar="FILE",
+    help="Also write the groups of open entities as a .csv or .tsv catalog, to correct and give to --groups.",
+)  # fmt: skip
 @click.option("-o", "--output", type=answering.TARGET, metavar="FILE", help="A .csv or .tsv file. - is CSV on stdout.")
 def command(
     sources: tuple[str, ...],
     zone: tzinfo,
-    labels: tuple[Path, ...],
-    unit: str | None,
     types: tuple[str, ...],
     top: int | None,
+    pairs: bool,
+    save_groups: Path | None,
     output: Path | None,
+    **asked: Any,
 ) -> None:
     """Count the mentions in results.
 
@@ -38,35 +56,89 @@ def command(
       namedrop count results.jsonl
       namedrop count results.jsonl --by week --timezone Europe/Madrid -o weekly.csv
       namedrop tag posts.csv | namedrop count - --type PERSON --top 10
+      namedrop count results.jsonl --catalog brands.csv --by sentiment --weight likes
+      namedrop count results.jsonl --pairs -o pairs.graphml
     """
-    answering.check_output(output, (*sources, *labels), (".csv", ".tsv"))
+    if pairs and (asked["by"] or asked["weight"] or top):
+        raise click.UsageError("--pairs counts over all the posts: leave out --by, --weight and --top.")
+    if save_groups and (str(save_groups) == "-" or (output and output.resolve() == save_groups.resolve())):
+        raise click.UsageError("--save-groups needs a file of its own.")
+    inputs = answering.inputs_of(sources, asked)
+    answering.check_output(output, inputs, (*_TABLES, ".graphml") if pairs else _TABLES)
+    if save_groups:
+        answering.check_output(save_groups, inputs, _TABLES)
     with without_overheads(), answering.setting_aside(output) as on_bad:
+        from namedrop.answers import saved_groups
         from namedrop.answers.counts import count
-        from namedrop.answers.mentions import UNDATED, gather
         from namedrop.answers.results import read_results
-        from namedrop.answers.review import Review
         from namedrop.run.console import counted, say
 
-        results = read_results(*sources, on_bad=on_bad)
-        mentions = gather(Review(labels).correct(results) if labels else results)
-        counts = count(mentions, zone, unit)
-        chosen = counts.select(types, top)
-        if output is None and sys.stdout.isatty():
-            shown = counts.select(types, top or (_SHOWN_EACH_PERIOD if unit else _SHOWN))
-            if len(shown):
-                answering.show_table(counts.header, list(counts.rows(shown)))
-            if len(shown) < len(chosen):
-                say(f"These are {len(shown):,} of {len(chosen):,} rows. For more, add --top N or -o FILE.")
+        study = answering.study_of(**asked)
+        mentions = study.mentions(read_results(*sources, on_bad=on_bad))
+        if pairs:
+            _write_pairs(mentions, types, output)
         else:
-            answering.write_csv(output, counts.header, counts.rows(chosen))
-        if unit and (undated := int((mentions.times == UNDATED).sum())):
-            posts = counted(len(mentions.times), "post")
-            say(
-                f"No date is known for {undated:,} of {posts}, so their rows have no {unit}."
-                " If the posts have dates, run tag or find again with --date-column."
-            )
-        if not len(chosen):
-            present = ", ".join(sorted({name.type for name in mentions.names})[:20])
-            say(f"No mention has that type. The types are {present}." if present else "The results hold no mention.")
+            counts = count(mentions, zone, study.unit)
+            _write_counts(counts, types, top, output)
+            _remark_on(counts, counts.select(types, top))
+        if save_groups:
+            answering.write_csv(save_groups, saved_groups.HEADER, saved_groups.group_rows(mentions))
         if mentions.repeated:
             say(f"Merged {counted(mentions.repeated, 'record')} of a post that the results held already.")
+
+
+def _write_pairs(mentions: "Mentions", types: Sequence[str], output: Path | None) -> None:
+    from namedrop.answers.pairs import Pairs
+    from namedrop.run.console import say
+
+    pairs = Pairs(mentions, types)
+    if output and output.suffix.lower() == ".graphml":
+        with answering.writing(output) as file:
+            pairs.write_graphml(file)
+    elif output or not sys.stdout.isatty():
+        answering.write_csv(output, pairs.header, pairs.rows())
+    elif rows := list(islice(pairs.rows(), _SHOWN)):
+        answering.show_table(pairs.header, rows)
+        say("These are the first pairs. For all of them, add -o FILE.")
+    else:
+        say("No two names share a post.")
+
+
+def _write_counts(counts: "Counts", types: Sequence[str], top: int | None, output: Path | None) -> None:
+    from namedrop.run.console import say
+
+    chosen = counts.select(types, top)
+    if output is not None or not sys.stdout.isatty():
+        answering.write_csv(output, counts.header, counts.rows(chosen))
+        return
+    shown = counts.select(types, top or (_SHOWN_EACH_GROUP if counts.unit or counts.source.columns.by else _SHOWN))
+    if len(shown):
+        # The flag is said below the table, which is wide enough without it.
+        flag = counts.header.index("mostly_rejected")
+        rows = [[*row[:flag], None, *row[flag + 1 :]] for row in counts.rows(shown)]
+        answering.show_table(counts.header, rows)
+    if len(shown) < len(chosen):
+        say(f"These are {len(shown):,} of {len(chosen):,} rows. For more, add --top N or -o FILE.")
+
+
+def _remark_on(counts: "Counts", chosen: "Numbers") -> None:
+    """Say what the table's reader could miss."""
+    from namedrop.answers.mentions import UNDATED
+    from namedrop.output.terminal import printable
+    from namedrop.run.console import counted, say
+
+    mentions = counts.source
+    if counts.unit and (undated := int((mentions.times == UNDATED).sum())):
+        posts = counted(len(mentions.times), "post")
+        say(
+            f"No date is known for {undated:,} of {posts}, so their rows have no {counts.unit}."
+            " If the posts have dates, run tag or find again with --date-column."
+        )
+    if not len(chosen):
+        present = printable(", ".join(sorted({mentions.names[name].type for name in counts.name.tolist()})[:20]))
+        say(f"No mention has that type. The types are {present}." if present else "The results hold no mention.")
+    flagged = list(dict.fromkeys(counts.name[chosen[counts.figures["mostly_rejected"][chosen] > 0]].tolist()))
+    if flagged:
+        names = printable(", ".join(mentions.names[name].name for name in flagged[:_NAMED]))
+        others = f" and {len(flagged) - _NAMED:,} more" if len(flagged) > _NAMED else ""
+        say(f"Most candidates were rejected for {names}{others}. See examples with `namedrop report`.")

@@ -35,6 +35,13 @@ def _check_score(context: click.Context, option: click.Parameter, score: float |
     return score
 
 
+pseudonyms_option = click.option(
+    "--pseudonyms",
+    "key_file",
+    type=click.Path(path_type=Path, readable=False, dir_okay=False),
+    metavar="KEY",
+    help="Disguise authors, ids, handles and links, by the secret in this file. A missing file is made.",
+)
 threshold_option = click.option(
     "--threshold",
     type=float,

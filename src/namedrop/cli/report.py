@@ -3,6 +3,7 @@
 import tempfile
 from datetime import tzinfo
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,15 +14,16 @@ from namedrop.run.cores import without_overheads
 
 @click.command("report", epilog=EPILOG)
 @answering.results_options
-@click.option("--by", "unit", type=answering.UNITS, help="The charts' period.  [default: to suit the dates]")
+@click.option(
+    "--by", multiple=True, metavar="UNIT|COLUMN",
+    help="The charts' period (hour, day, week or month), or your own column to filter by. Repeat it for several.",
+)  # fmt: skip
 @click.option("--title", metavar="TEXT", help="The page's heading.  [default: from the file's name]")
 @click.option(
     "-o", "--output", type=answering.TARGET, default="report.html", show_default=True, metavar="FILE",
     help="The page to write. - is stdout.",
 )  # fmt: skip
-def command(
-    sources: tuple[str, ...], zone: tzinfo, labels: tuple[Path, ...], unit: str | None, title: str | None, output: Path
-) -> None:
+def command(sources: tuple[str, ...], zone: tzinfo, title: str | None, output: Path, **asked: Any) -> None:
     """Write results as one offline web page.
 
     RESULTS are what tag, find or watch wrote, or - for standard input. The page has the top names by type, mentions
@@ -32,22 +34,19 @@ def command(
       namedrop report results.jsonl -o report.html
       namedrop report results.jsonl --by week --timezone America/New_York --title "Spring releases"
     """
-    answering.check_output(output, (*sources, *labels), (".html", ".htm"))
+    answering.check_output(output, answering.inputs_of(sources, asked), (".html", ".htm"))
     if title is None:
         others = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
         title = "Mentions" if sources[0] == "-" else f"Mentions in {Path(sources[0]).absolute().name}{others}"
     with without_overheads(), answering.setting_aside(output) as on_bad, tempfile.TemporaryFile() as texts:
-        from namedrop.answers.mentions import gather
         from namedrop.answers.report import report_page
         from namedrop.answers.results import read_results
-        from namedrop.answers.review import Review
         from namedrop.run.console import counted, say
 
-        review = Review(labels) if labels else None
-        results = read_results(*sources, on_bad=on_bad)
-        mentions = gather(review.correct(results) if review else results, texts)
-        page = report_page(mentions, zone, title=title, unit=unit, review=review)
+        study = answering.study_of(**asked)
+        mentions = study.mentions(read_results(*sources, on_bad=on_bad), texts)
+        page, names = report_page(mentions, zone, title=title, unit=study.unit, review=study.review)
         with answering.writing(output) as file:
             file.write(page)
         if str(output) != "-":
-            say(f"Wrote {output}: {counted(len(mentions.names), 'name')} in {counted(len(mentions.times), 'post')}.")
+            say(f"Wrote {output}: {counted(names, 'name')} in {counted(len(mentions.times), 'post')}.")

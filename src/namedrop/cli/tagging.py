@@ -27,6 +27,14 @@ _OPTIONS = (
     ),
     click.option("--resume", is_flag=True, help="Carry on where a run with this output stopped."),
     click.option("--explain", is_flag=True, help="Show every catalog candidate, rejected ones too."),
+    options.pseudonyms_option,
+    click.option(
+        "--keep-column",
+        "kept_columns",
+        multiple=True,
+        metavar="COLUMN",
+        help="With --pseudonyms: one of your own columns to keep. The others are dropped.",
+    ),
     options.threshold_option,
     options.model_option,
     click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="The cores to use.  [default: all]"),
@@ -80,6 +88,10 @@ def _check_usage(kind: str | None, explain: bool, asked: dict[str, Any]) -> None
         raise click.UsageError("find needs a list of names: add --catalog FILE.")
     if not asked["catalogs"] and kind:
         click.echo("--type gives the kind of a catalog's names, so without --catalog it does nothing.", err=True)
+    if asked["kept_columns"] and not asked["key_file"]:
+        raise click.UsageError("--keep-column goes with --pseudonyms. Without that, every column is kept.")
+    if explain and asked["key_file"]:
+        raise click.UsageError("The reasons that --explain gives can quote a post: leave it out with --pseudonyms.")
     if asked["resume"] and output is None:
         raise click.UsageError("--resume needs the output of the run that stopped: add -o FILE.")
     if explain and output is not None and output.name.lower().endswith((".conll", ".conll.gz")):

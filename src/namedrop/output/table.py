@@ -176,7 +176,7 @@ def mention_from_row(row: dict[str, Any], *, guarded: bool) -> dict[str, Any] | 
 
 def post_from_cells(cells: dict[str, Any]) -> dict[str, Any]:
     """Read the cells of a row's post as its record, with the user's own columns under `meta`."""
-    record = {name: cells[name] or None for name in ("created_at", "lang", "author") if name in cells}
+    record: dict[str, Any] = {name: cells[name] or None for name in ("created_at", "lang", "author") if name in cells}
     record["repost"] = cell_text(cells.get("repost")).lower() in ("true", "1")
     record["meta"] = {name: cell for name, cell in cells.items() if name not in COLUMNS and cell not in (None, "")}
     return record

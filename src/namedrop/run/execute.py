@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from namedrop.errors import NamedropError, remedy
 from namedrop.output.formats import Format, format_of
+from namedrop.output.pseudonyms import Pseudonyms, read_key
 from namedrop.output.records import json_lines
 from namedrop.output.terminal import highlighted, printable_json
 from namedrop.posts.post import Post
@@ -33,7 +34,9 @@ def execute(request: Request, load: Callable[[], Recognizer]) -> int:
     with closing(Intake(request)) as intake:
         to_terminal = request.output is None and sys.stdout.isatty()
         form = _format(request, to_terminal)
-        job = Job(load(), form.render, request.tag, resumable=request.file is not None)
+        recognizer, key_file = load(), request.key_file
+        pseudonyms = Pseudonyms(read_key(key_file), recognizer.catalog, request.kept_columns) if key_file else None
+        job = Job(recognizer, form.render, request.tag, resumable=request.file is not None, pseudonyms=pseudonyms)
         run = _Run(request, intake, job, show_progress=not (request.quiet or request.texts or to_terminal))
         try:
             if request.file:

@@ -7,6 +7,7 @@ from operator import add
 from typing import NamedTuple
 
 from namedrop.output.formats import Render
+from namedrop.output.pseudonyms import Pseudonyms
 from namedrop.output.records import to_json
 from namedrop.posts.post import Post
 from namedrop.recognizer import Recognizer
@@ -34,9 +35,12 @@ class Job:
     tag: bool
     """Every entity, or only catalog mentions."""
     resumable: bool = False
+    pseudonyms: Pseudonyms | None = None
 
     def __call__(self, posts: Sequence[Post]) -> Done:
         results = list((self.recognizer.tag_many if self.tag else self.recognizer.find_many)(posts))
+        if self.pseudonyms:
+            results = list(map(self.pseudonyms, results))
         counts = [len(result.entities) for result in results if result.entities]
         tally = Tally(len(posts), len(counts), sum(counts), checksum(posts) if self.resumable else 0)
         return Done(self.render(results), tally)

@@ -28,6 +28,9 @@ class Request:
     quiet: bool
     highlight: bool = True
     """If stdout is a terminal."""
+    key_file: Path | None = None
+    """The secret for pseudonyms, if the results are to have them."""
+    kept_columns: Sequence[str] = ()
 
     @property
     def file(self) -> Path | None:
@@ -54,6 +57,10 @@ class Request:
         files = without_catalogs(list_files(self.sources), catalogs)
         inputs = [place for place in (*files, *catalogs) if isinstance(place, str | os.PathLike)]
         inputs += locate_model(self.model).glob("*")
+        if self.key_file and self.key_file.resolve() in [
+            path.resolve() for path in (self.output, self.unreadable) if path
+        ]:
+            raise NamedropError("the output would overwrite the key: write to another file")
         for path in (self.output, self.unreadable):
             if path is not None and path.is_dir():
                 raise NamedropError(f"{path} is a folder: name a file to write")

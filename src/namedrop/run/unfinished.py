@@ -72,7 +72,7 @@ class Unfinished:
             saved = json.loads(self._checkpoint.read_bytes())
             if saved["format"] != FORMAT_VERSION:
                 raise NamedropError(f"another version of namedrop began {self._path}: {_START_AGAIN}")
-            if changed := [name for name, value in self._settings.items() if saved["settings"][name] != value]:
+            if changed := [name for name, value in self._settings.items() if saved["settings"].get(name) != value]:
                 raise NamedropError(f"{self._path} was begun with another {changed[0]}: use that, or {_START_AGAIN}")
             progress = _Progress(saved["size"], Tally(*map(int, saved["tally"])), saved.get("kept_digest"))
             if not 0 <= progress.size <= self._spool.stat().st_size:
@@ -183,4 +183,5 @@ def settings_of(job: Job, model: str) -> dict[str, Any]:
         "catalog or --type": [matcher.size, *[zlib.crc32(index.entry_bytes.data) for index in matcher.indexes]],
         "--threshold": job.recognizer.threshold,
         "--explain setting": job.recognizer.explain,
+        "--pseudonyms key or --keep-column": job.pseudonyms.fingerprint() if job.pseudonyms else None,
     }

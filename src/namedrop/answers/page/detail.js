@@ -17,12 +17,13 @@ function doubts(item, { unsure, loose, shared, busiest, mentions }) {
   const doubt = (part, whole, text) =>
     part && el("li", { class: part / whole >= 0.2 ? "warn" : null }, el("b", {}, percent(part / whole)), ` ${text}`);
   const found = [
+    doubt(item.rejected, item.rejected + item.mentions, `of its candidates were rejected: ${counted(item.rejected ?? 0, "near miss", "near misses")}`),
     doubt(unsure, mentions, `of its mentions score under ${data.unsure}`),
     doubt(loose, mentions, "are typos or abbreviations"),
     doubt(shared, mentions, "could be another entry with the same name"),
     busiest > 2 && busiest >= item.posts / 10 && doubt(busiest, item.posts || item.reposts, "of its posts are by one author"),
   ].filter(Boolean);
-  return found.length ? el("ul", { class: "doubts" }, found) : quiet(`Every mention scores ${data.unsure} or more.`);
+  return found.length ? el("ul", { class: "doubts" }, found) : quiet(mentions ? `Every mention scores ${data.unsure} or more.` : "No post names it.");
 }
 
 function showDetail(item) {
@@ -43,22 +44,25 @@ function showDetail(item) {
   };
   fill(
     $("detail"),
-    el("h2", {}, el("span", {}, titled(item)), badge(item), ownId(item.id) && el("bdi", { class: "quiet" }, item.id)),
+    el("h2", {}, el("span", {}, titled(item)), badge(item), flag(item), item.country && el("span", { class: "quiet" }, item.country), ownId(item.id) && el("bdi", { class: "quiet" }, item.id)),
     el(
       "dl",
       { class: "figures" },
       figure("Posts", number(item.posts)),
       figure("Share", percent(item.share)),
-      item.first && [figure("First seen", date(item.first)), figure("Last seen", date(item.last))],
+      item.share_of_voice !== null && figure("Share of voice", percent(item.share_of_voice)),
+      corrected(item) && figure("Corrected mentions (95% interval)", corrected(item)),
+      item.first_seen && [figure("First seen", date(item.first_seen)), figure("Last seen", date(item.last_seen))],
     ),
     detail
       ? [
           detail.series.length && periods.length > 1 && chart(),
-          section("Spellings", chips([...detail.spellings.map(spelling), detail.moreSpellings && quiet(`and ${number(detail.moreSpellings)} more`)])),
+          detail.mentions && section("Spellings", chips([...detail.spellings.map(spelling), detail.moreSpellings && quiet(`and ${number(detail.moreSpellings)} more`)])),
           detail.with.length && section("Named with", chips(detail.with.map(companion))),
           section("Reasons for doubt", doubts(item, detail)),
-          section(item.posts ? "Posts, drawn at random" : "Reposts, drawn at random", detail.sample.map(example)),
+          detail.mentions && section(item.posts ? "Posts, drawn at random" : "Reposts, drawn at random", detail.sample.map(example)),
           detail.doubtful.length && section("Least certain", detail.doubtful.map(example)),
+          detail.rejected.length && section("Rejected, drawn at random", detail.rejected.map(example)),
         ]
       : quiet(`To keep this page small, only the top ${number(data.details.length)} names have examples.`),
   );

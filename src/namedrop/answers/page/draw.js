@@ -46,7 +46,7 @@ function directionOf(text) {
 }
 
 const number = (value) => (value === null ? "–" : value.toLocaleString("en"));
-const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+const counted = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
 
 function percent(share) {
   if (share > 0 && share < 0.0001) return "<0.01%";

@@ -5,6 +5,7 @@ if (totals.posts + totals.reposts) {
   showTimeline();
   showRising();
   showTogether();
+  showCompare();
   showNotes();
   showControls();
   narrow();

@@ -12,6 +12,8 @@ const columns = [
   ["posts", "Posts", number],
   ["share", "Share", percent],
   ["mentions", "Mentions", number],
+  names.some(corrected) && ["corrected", "Corrected", (_, item) => corrected(item) ?? "–"],
+  names.some((item) => item.rejected) && ["rejected", "Rejected", number],
   totals.authors && ["authors", "Authors", number],
   totals.reposts && ["reposts", "Reposts", number],
 ].filter(Boolean);
@@ -91,8 +93,8 @@ function showNames() {
   const found = matching();
   const row = (item) => {
     const cells = columns.map(([column, , format]) => {
-      if (column === "name") return el("td", {}, el("div", {}, link(item), badge(item)));
-      if (column) return el("td", {}, format(item[column]));
+      if (column === "name") return el("td", {}, el("div", {}, link(item), badge(item), flag(item)));
+      if (column) return el("td", {}, format(item[column], item));
       return el("td", { class: "trend" }, item.detail && sparkline(series(item.detail)));
     });
     const style = item === view.chosen ? "chosen" : null;

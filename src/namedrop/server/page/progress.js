@@ -1,5 +1,6 @@
 // How far a review has come, and what its sample says.
 
+import { chosenQueue } from "./queue-controls.js";
 import { byId } from "./service.js";
 
 // Rounded outwards, so that the interval shown is never narrower than the true one.
@@ -29,11 +30,17 @@ function estimateParts(estimate) {
   ];
 }
 
-export function showProgress({ total, done, skipped, estimate }, noun, showSkipped) {
+function recallParts(recall) {
+  const range = recall && `${percent(recall.value)}, with a 95% interval of ${bound(recall.low, Math.floor)} to ${bound(recall.high, Math.ceil)}`;
+  return [el("h2", {}, "Recall among candidates"), el("p", { id: "recall" }, range ?? "Judge some spans in both Random sample and Near misses.")];
+}
+
+export function showProgress({ total, done, skipped, estimate, recall }, noun, showSkipped) {
   fill(byId("progress-shown"), `${number(done)} of ${counted(total, noun)}`);
   byId("progress").value = total ? done / total : 1;
   const label = skipped && `See ${counted(skipped, `skipped ${noun}`)}`;
   fill(byId("skipped"), label && el("button", { type: "button", class: "action repeats", click: showSkipped }, label));
   byId("estimate").hidden = !estimate;
-  if (estimate) fill(byId("estimate"), el("h2", {}, "Precision"), estimateParts(estimate));
+  const title = chosenQueue().order === "missed" ? "Near misses that are mentions" : "Precision";
+  if (estimate) fill(byId("estimate"), el("h2", {}, title), estimateParts(estimate), recall !== undefined && recallParts(recall));
 }

@@ -1,10 +1,8 @@
 """Precision from a random sample."""
 
-from math import sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
-_Z = NormalDist().inv_cdf(0.975)
+from namedrop.answers.intervals import Z, wilson
 
 
 class Estimate(NamedTuple):
@@ -24,10 +22,5 @@ def estimate(accepted: int, rejected: int, skipped: int, population: int) -> Est
         return Estimate(0, 0, skipped, None, 0, 1)
     low, high = accepted / drawn, (accepted + skipped) / drawn
     if drawn < population:
-        low, high = max(_wilson(low, drawn, -_Z), 0), min(_wilson(high, drawn, _Z), 1)
+        low, high = max(wilson(low, drawn, -Z), 0), min(wilson(high, drawn, Z), 1)
     return Estimate(accepted, rejected, skipped, accepted / judged, low, high)
-
-
-def _wilson(share: float, count: int, z: float) -> float:
-    spread = sqrt(share * (1 - share) / count + z * z / (4 * count * count))
-    return (share + z * z / (2 * count) + z * spread) / (1 + z * z / count)

@@ -7,13 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from namedrop.answers.intervals import ACCEPTED, DUE, REJECTED, SKIPPED, VERDICTS, draws
 from namedrop.server.review.sheet import Sheet, Span
 from namedrop.server.review.shelf import Label, Shelf, span_key
 
-Order = Literal["uncertain", "sample", "file"]
-
-VERDICTS = (None, "accept", "reject", "skip")
-DUE, _ACCEPTED, _REJECTED, _SKIPPED = range(len(VERDICTS))
+Order = Literal["uncertain", "sample", "missed", "file"]
 
 
 class Position(NamedTuple):
@@ -38,7 +36,7 @@ class Queue(NamedTuple):
 
     def skipped(self) -> list[int]:
         """List the places of the skipped items. Of those with the same text, only the first is listed."""
-        places = np.flatnonzero(self.states == _SKIPPED)
+        places = np.flatnonzero(self.states == SKIPPED)
         keys = (self.shelf.text_keys if self.holds_posts else self.shelf.keys)[self.items[places]]
         return sorted(places[np.unique(keys, return_index=True)[1]].tolist())
 
@@ -76,10 +74,11 @@ class Queues:
         if order == "file":
             return np.flatnonzero(shelf.is_live)
         is_wanted = np.array([scope in scopes_of(label) for label in shelf.labels], np.bool_)
-        spans = np.flatnonzero(is_wanted[shelf.label_numbers] & shelf.is_live[shelf.posts])
-        # RandomState's numbers are the same in every NumPy, and a span keeps its own when the file grows.
-        ranks = shelf.scores if order == "uncertain" else np.random.RandomState(0).random_sample(len(shelf.keys))
-        return spans[np.argsort(ranks[spans], kind="stable")]
+        is_offered = is_wanted[shelf.label_numbers] & shelf.is_live[shelf.posts]
+        spans = np.flatnonzero(shelf.is_missed == (order == "missed"))
+        ranks = shelf.scores[spans] if order == "uncertain" else draws(len(spans), near_misses=order == "missed")
+        spans = spans[np.argsort(ranks, kind="stable")]
+        return np.compress(is_offered[spans], spans)
 
 
 def scopes_of(label: Label) -> tuple[str, ...]:
@@ -88,11 +87,11 @@ def scopes_of(label: Label) -> tuple[str, ...]:
 
 
 def _post_state(sheet: Sheet) -> int:
-    return _ACCEPTED if sheet.complete else _SKIPPED if sheet.passed else DUE
+    return ACCEPTED if sheet.complete else SKIPPED if sheet.passed else DUE
 
 
 def _span_state(judged: Span | None, found: Label) -> int:
     if judged is None:
         return DUE
     # A mention under the wrong entry inflates that entry's count, so the estimate must not call it right.
-    return _REJECTED if found.entry and judged.overrules(found.entry.id) else VERDICTS.index(judged.verdict)
+    return REJECTED if found.entry and judged.overrules(found.entry.id) else VERDICTS.index(judged.verdict)

@@ -14,6 +14,7 @@ from typing import Any, Literal
 import numpy as np
 from tqdm import tqdm
 
+from namedrop.answers.intervals import DUE, VERDICTS, recall
 from namedrop.answers.results import read_results
 from namedrop.catalog.kinds import KINDS
 from namedrop.errors import NamedropError
@@ -22,7 +23,7 @@ from namedrop.output.guard import refuse_overwrite
 from namedrop.server.review.estimate import estimate
 from namedrop.server.review.journal import Journal, open_journal
 from namedrop.server.review.picker import Picker
-from namedrop.server.review.queues import DUE, VERDICTS, Order, Position, Queues, scopes_of
+from namedrop.server.review.queues import Order, Position, Queues, scopes_of
 from namedrop.server.review.sheet import Place, Sheet, Span, added_span
 from namedrop.server.review.shelf import Shelf, ShelvedPost, span_key
 from namedrop.server.review.step import Step
@@ -53,15 +54,19 @@ class Review:
 
     def options(self) -> dict[str, Any]:
         shelf = self._shelf
-        counts = np.bincount(shelf.label_numbers[shelf.is_live[shelf.posts]], minlength=len(shelf.labels))
+        is_live = shelf.is_live[shelf.posts]
+        counts = np.bincount(shelf.label_numbers[is_live & ~shelf.is_missed], minlength=len(shelf.labels))
+        misses = np.bincount(shelf.label_numbers[is_live & shelf.is_missed], minlength=len(shelf.labels))
         totals: Counter[str] = Counter()
+        with_misses: set[str] = set()
         names = {"all": "Every span", "catalog": "Catalog mentions"}
-        for label, count in zip(shelf.labels, counts.tolist(), strict=True):
+        for label, count, missed in zip(shelf.labels, counts.tolist(), misses.tolist(), strict=True):
+            with_misses.update(scopes_of(label) if missed else ())
             totals.update(dict.fromkeys(scopes_of(label), count))
             names[f"type:{label.type}"] = label.type
             if entry := label.entry:
                 names[f"entry:{entry.id}"] = f"{entry.name} ({entry.year})" if entry.year else entry.name
-        ranked = [scope for scope, count in totals.most_common() if count]
+        ranked = [scope for scope, count in totals.most_common() if count or scope in with_misses]
         entries = [scope for scope in ranked if scope.startswith("entry:")][:_MOST_ENTRIES_OFFERED]
         offered = [*(scope for scope in ranked if not scope.startswith("entry:")), *entries] or ["all"]
         return {
@@ -83,13 +88,23 @@ class Review:
                 "can_undo": bool(self._journal.steps),
             }
             first = queue.first_due()
-            if order == "sample":
+            if order in ("sample", "missed"):
                 # Spans judged further on were not met by chance, so they do not count yet.
                 _, accepted, rejected, skipped = np.bincount(queue.states[:first], minlength=len(VERDICTS)).tolist()
                 view["estimate"] = estimate(accepted, rejected, skipped, len(queue.states))._asdict()
+                view |= self._recall(scope)
             if position is None and first is not None:
                 position = queue.position(first)
-            return view | {"post": position and self._shown(position)}
+            return view | {"post": position and self._shown(position, near_misses=order == "missed")}
+
+    def _recall(self, scope: str) -> dict[str, Any]:
+        """Estimate the recall among the scope's catalog candidates, if it has near misses."""
+        found, missed = self._queues.get("sample", scope), self._queues.get("missed", scope)
+        if not len(missed.items):
+            return {}
+        is_listed = np.array([label.entry is not None for label in self._shelf.labels], np.bool_)
+        interval = recall(found.states[is_listed[self._shelf.label_numbers[found.items]]], missed.states)
+        return {"recall": interval and interval._asdict()}
 
     def revisit(self, order: Order, scope: str, among: Revisited, number: int) -> dict[str, Any]:
         """Show one of the steps, counting from the latest, or one of the things skipped. Past the last is the first."""
@@ -106,11 +121,23 @@ class Review:
             revisit = position and {"among": among, "number": number % total, "total": total}
             return self.view(order, scope, position) | {"revisit": revisit}
 
-    def judge(self, key: str, action: str, place: Place | None, entry: dict[str, Any] | None = None) -> None:
-        """Save a step. `entry` is the one picked for an added span. Raises LabelError if the step does not fit."""
+    def judge(
+        self,
+        key: str,
+        action: str,
+        place: Place | None,
+        entry: dict[str, Any] | None = None,
+        *,
+        near_misses: bool = False,
+    ) -> None:
+        """Save a step. Raises LabelError if it does not fit.
+
+        `entry` is the one picked for an added span, and `near_misses` says whether the post was shown with them.
+        """
         with self._lock:
             number = int(key.partition("-")[0])
-            if number >= len(self._shelf.is_live) or key != _key(number, (post := self._shelf.post(number)).text):
+            post = self._shelf.post(number, near_misses=near_misses) if number < len(self._shelf.is_live) else None
+            if post is None or key != _key(number, post.text):
                 raise LabelError("the results have changed since this post was shown: reload the page")
             before = self._sheet(post)
             shown = before.beside(post.spans)
@@ -152,8 +179,8 @@ class Review:
         posts = self._shelf.posts_with(text)
         return Position(int(posts[0]), span_key(text, span.place) if span else None) if len(posts) else None
 
-    def _shown(self, position: Position) -> dict[str, Any]:
-        post = self._shelf.post(position.post)
+    def _shown(self, position: Position, *, near_misses: bool) -> dict[str, Any]:
+        post = self._shelf.post(position.post, near_misses=near_misses)
         spans = self._sheet(post).beside(post.spans)
         due = [at for at, span in enumerate(spans) if span_key(post.text, span.place) == position.span_key]
         due += [at for at, span in enumerate(spans) if span.verdict is None]

@@ -20,6 +20,7 @@ class ShelvedPost(NamedTuple):
     created_at: str | None
     author: str | None
     spans: list[Span]
+    """With its near misses, if they were asked for."""
 
 
 class Label(NamedTuple):
@@ -40,7 +41,7 @@ class Shelf:
         """By type and id: those that are mentioned, and their namesakes."""
         label_numbers: dict[tuple[str, str | None], int] = {}
         ends, ids, texts, keys = array("q", [0]), array("q"), array("q"), array("q")
-        posts, labels, scores = array("i"), array("i"), array("f")
+        posts, labels, scores, missed = array("i"), array("i"), array("f"), array("b")
         deleted = []
         for result in results:
             if isinstance(result, Deletion):
@@ -48,7 +49,8 @@ class Shelf:
                 continue
             text, post_id, created_at, _, author = result.post[:5]
             spans = []
-            for start, end, _, kind, score, match, entry, namesakes in result.entities:
+            missed.extend([False] * len(result.entities) + [True] * len(result.near_misses))
+            for start, end, _, kind, score, match, entry, namesakes in (*result.entities, *result.near_misses):
                 label = label_numbers.setdefault((kind, entry.id if entry else None), len(self.labels))
                 if label == len(self.labels):
                     self.labels.append(Label(kind, entry))
@@ -61,7 +63,9 @@ class Shelf:
                 labels.append(label)
                 scores.append(score)
                 spans.append((start, end, score, match, label))
-            ends.append(ends[-1] + file.write(orjson.dumps((post_id, text, created_at, author, spans))))
+            ends.append(
+                ends[-1] + file.write(orjson.dumps((post_id, text, created_at, author, spans, len(result.entities))))
+            )
             ids.append(hash(post_id))
             texts.append(hash(text))
         file.flush()
@@ -70,18 +74,19 @@ class Shelf:
         self.is_live = ~np.isin(np.asarray(ids), np.array(deleted, np.int64))
         # One value for each span.
         self.posts, self.keys, self.label_numbers, self.scores = map(np.asarray, (posts, keys, labels, scores))
+        self.is_missed = np.asarray(missed, np.bool_)
 
     def posts_with(self, text: str) -> NDArray[np.intp]:
         """List the posts that have this text, and that were not deleted."""
         return np.flatnonzero((self.text_keys == hash(text)) & self.is_live)
 
-    def post(self, number: int) -> ShelvedPost:
+    def post(self, number: int, *, near_misses: bool = False) -> ShelvedPost:
         self._file.seek(self._ends[number])
-        post_id, text, created_at, author, found = orjson.loads(
+        post_id, text, created_at, author, found, accepted = orjson.loads(
             self._file.read(self._ends[number + 1] - self._ends[number])
         )
         spans = []
-        for start, end, score, match, label in found:
+        for start, end, score, match, label in found if near_misses else found[:accepted]:
             kind, entry = self.labels[label]
             span = Span(start, end, kind, score)
             spans.append(span._replace(match=match or "full", entry=entry_record(entry)) if entry else span)

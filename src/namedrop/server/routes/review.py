@@ -54,7 +54,7 @@ def review_routes(review: Review, catalog: Callable[[], Catalog]) -> APIRouter:
         place = (step.span.start, step.span.end, step.span.type) if step.span else None
         entry = step.entry.model_dump(exclude_none=True) if step.entry else None
         try:
-            review.judge(step.post, step.action, place, entry)
+            review.judge(step.post, step.action, place, entry, near_misses=order == "missed")
         except LabelError as error:
             raise HTTPException(422, str(error)) from error
         return review.view(order, scope)
