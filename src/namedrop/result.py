@@ -1,7 +1,8 @@
 """What a recognizer returns, and the record that stores it. Each part's reader stands beside its writer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from namedrop.catalog.entry import Entry
@@ -25,6 +26,10 @@ class Entity(NamedTuple):
     entry: Entry | None = None
     alternatives: tuple[Entry, ...] = ()
     """The other entries with this name, likeliest first."""
+
+
+_new_entity: Callable[[tuple[Any, ...]], Entity] = partial(tuple.__new__, Entity)
+"""Makes an entity from all its fields in order, in half the time of `Entity`."""
 
 
 class _Outcome(NamedTuple):
@@ -130,11 +135,11 @@ def _read_entity(record: dict[str, Any], text: str) -> Entity:
     if not (0 <= start < end <= len(text) and 0 <= score <= 1 and type(kind) is str):
         raise ValueError
     if (named := record.get("entry")) is None:
-        return Entity(start, end, text[start:end], kind, score)
+        return _new_entity((start, end, text[start:end], kind, score, None, None, ()))
     others = record.get("alternatives")
     alternatives = tuple([_read_entry(other, other.get("type", kind)) for other in others]) if others else ()
     match = cell_text(record.get("match"))
-    return Entity(start, end, text[start:end], kind, score, match, _read_entry(named, kind), alternatives)
+    return _new_entity((start, end, text[start:end], kind, score, match, _read_entry(named, kind), alternatives))
 
 
 def _read_in_order(records: list[dict[str, Any]], text: str) -> tuple[Entity, ...]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from namedrop import Entity, Post, Result
 from namedrop.answers.counts import count
-from namedrop.answers.mentions import gather
+from namedrop.answers.gather import gather
 from namedrop.cli.answering import show_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

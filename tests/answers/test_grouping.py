@@ -107,3 +107,8 @@ def test_saved_groups_can_be_corrected_and_given_back(debate, table):
 def test_names_and_types_can_be_left_out(debate, table):
     rows = table("count", debate, "--exclude", "marta quillon", "--exclude", "Brandvold", "--exclude-type", "event")
     assert set(mentions(rows)) == {"Ines Quillon", "Lena Brandvold", "Hugo Brandvold"}
+
+
+def test_leaving_out_a_name_that_has_no_row_is_reported(debate, run, caplog):
+    done = run("count", debate, "--exclude", "Quillon")
+    assert "No row is called 'Quillon'" in done.stderr + caplog.text

@@ -1,5 +1,6 @@
 """Decide what the rows of a count are: things in place of spellings, listed names, and names left out."""
 
+import logging
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import groupby
@@ -12,6 +13,8 @@ from namedrop.answers.mentions import Mentions, Name, Numbers
 from namedrop.catalog.entry import Entry, has_own_id, with_kind
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.text.fold import fold
+
+_log = logging.getLogger("namedrop")
 
 
 def grouped(source: Mentions, saved: Iterable[Entry] = ()) -> Mentions:
@@ -68,6 +71,10 @@ def with_listed(source: Mentions, entries: Iterable[Entry]) -> Mentions:
 def without(source: Mentions, names: Collection[str], types: Collection[str]) -> Mentions:
     """Leave out the rows that have one of these names, ids or types, in any case of letters."""
     keys, kinds = set(map(_key, names)), {kind.casefold() for kind in types}
+    present = {label for each in source.names for label in (_key(each.name), each.id)}
+    for name in names:
+        if name not in present and _key(name) not in present:
+            _log.warning("No row is called %r, so it leaves nothing out. Give a row's name, not a spelling.", name)
     is_out = [_key(each.name) in keys or each.id in names or each.type.casefold() in kinds for each in source.names]
     return source.keeping(~np.array(is_out, np.bool_))
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from os import PathLike
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
-from namedrop.answers.mentions import Mentions, gather
+from namedrop.answers.gather import gather
+from namedrop.answers.mentions import Mentions
 from namedrop.answers.periods import UNITS
 from namedrop.answers.results import Deletion
 from namedrop.answers.review import Review, Reviewed
@@ -15,8 +16,10 @@ from namedrop.answers.saved_groups import read_groups
 from namedrop.answers.user_columns import UserColumns
 from namedrop.catalog.catalog import Catalog
 from namedrop.errors import NamedropError
-from namedrop.output.pseudonyms import Pseudonyms
 from namedrop.result import Result
+
+if TYPE_CHECKING:
+    from namedrop.output.pseudonyms import Pseudonyms
 
 _LOOK_AHEAD = 1_000
 
@@ -33,7 +36,7 @@ class Study:
     exclude: Sequence[str] = ()
     exclude_types: Sequence[str] = ()
     review: Review | None = None
-    pseudonyms: Pseudonyms | None = None
+    pseudonyms: "Pseudonyms | None" = None
 
     def __post_init__(self) -> None:
         if len(set(self.by) & set(UNITS)) > 1:
@@ -72,7 +75,7 @@ class Study:
         return without(mentions, self.exclude, self.exclude_types) if self.exclude or self.exclude_types else mentions
 
 
-def _disguised(record: Result | Reviewed | Deletion, pseudonyms: Pseudonyms) -> Result | Reviewed | Deletion:
+def _disguised(record: Result | Reviewed | Deletion, pseudonyms: "Pseudonyms") -> Result | Reviewed | Deletion:
     if isinstance(record, Deletion):
         return Deletion(pseudonyms.post_id(record.id))
     return record._replace(result=pseudonyms(record.result)) if isinstance(record, Reviewed) else pseudonyms(record)

@@ -76,11 +76,13 @@ def study_of(
     """Load what the values of `results_options` ask for."""
     from namedrop.answers.review import Review
     from namedrop.answers.study import Study
-    from namedrop.output.pseudonyms import Pseudonyms, read_key
 
     catalog = options.load_catalog(catalogs, None) if catalogs else None
-    columns = [*by, *([weight] if weight else [])]
-    pseudonyms = Pseudonyms(read_key(key_file), catalog or (), columns) if key_file else None
+    pseudonyms = None
+    if key_file:
+        from namedrop.output.pseudonyms import Pseudonyms, read_key
+
+        pseudonyms = Pseudonyms(read_key(key_file), catalog or (), [*by, *([weight] if weight else [])])
     review = Review(labels) if labels else None
     return Study(by, weight, catalog, not no_grouping, review=review, pseudonyms=pseudonyms, **others)
 

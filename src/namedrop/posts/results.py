@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from namedrop.posts.post import Post, new_post
@@ -111,19 +112,19 @@ def one_row_a_post(records: Iterator[Record]) -> Iterator[Record]:
 
 
 def unguarded(cell: str) -> str:
-    return cell[1:] if _GUARDED.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell
 
 
 def post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
-    cells = {
-        column: unguarded(cell) if guarded else cell
-        for column, cell in row.items()
-        if column not in MENTION_COLUMNS
-        and column not in ("near_misses", "outcome", "reasons_for", "reasons_against")
-        and not column.startswith("entry_")
-    }
+    cells = {column: unguarded(row[column]) if guarded else row[column] for column in _post_columns(tuple(row))}
     part = 2
     while not guarded and f"text_{part}" in cells:  # text too long for one cell of a workbook
         cells["text"] = cell_text(cells["text"]) + cell_text(cells.pop(f"text_{part}"))
         part += 1
     return cells
+
+
+@lru_cache(maxsize=8)
+def _post_columns(columns: tuple[str, ...]) -> list[str]:
+    others = {*MENTION_COLUMNS, "near_misses", "outcome", "reasons_for", "reasons_against"}
+    return [column for column in columns if column not in others and not column.startswith("entry_")]
