@@ -215,3 +215,10 @@ def test_posts_of_different_authors_stay_apart_when_their_ids_are_positions(reco
     files = [save([record("[[Up]]", id="1", author=author)], f"{author}.jsonl") for author in ("ana", "ben")]
     [row] = table("count", *files)
     assert (row["posts"], row["authors"]) == ("2", "2")
+
+
+@pytest.mark.parametrize(("width", "header"), [(80, ["name", "id"]), (12, ["name"])])
+def test_a_narrow_terminal_loses_optional_columns(monkeypatch, capsys, width, header):
+    monkeypatch.setenv("COLUMNS", str(width))
+    show_table(("name", "id"), [("Dune", "0123456789")], optional=["id"])
+    assert capsys.readouterr().out.splitlines()[0].split() == header

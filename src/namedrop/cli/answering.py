@@ -1,5 +1,6 @@
 """What `count`, `report` and `catalog suggest` have in common."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -144,8 +145,8 @@ def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequenc
             file.write(block)
 
 
-def show_table(header: Sequence[str], rows: Sequence[Sequence["Cell"]]) -> None:
-    """Aligned for a terminal, less any column that is empty."""
+def show_table(header: Sequence[str], rows: Sequence[Sequence["Cell"]], optional: Sequence[str] = ()) -> None:
+    """Print a table for a terminal, without empty columns. Drop the `optional` ones in turn while it is too wide."""
     from tabulate import tabulate
 
     from namedrop.answers.evidence import clipped
@@ -154,9 +155,16 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence["Cell"]]) -> None:
     def shown(name: str, cell: "Cell") -> str:
         if isinstance(cell, int | float) and name != "year":
             return f"{cell:.2%}" if "share" in name else f"{cell:,}".removesuffix(".0")
-        return clipped(printable(str(cell or "")), _WIDEST_CELL)
+        return clipped(printable(str(cell or "")), _WIDEST_CELL // 2 if name == "spellings" else _WIDEST_CELL)
 
     columns = {name: cells for name, *cells in zip(header, *rows, strict=True) if set(cells) - {None, ""}}
-    texts = {printable(name): [shown(name, cell) for cell in cells] for name, cells in columns.items()}
-    sides = ["left" if any(isinstance(cell, str) for cell in cells) else "right" for cells in columns.values()]
-    click.echo(tabulate(texts, "keys", disable_numparse=True, colalign=sides))
+
+    def laid_out() -> str:
+        texts = {printable(name): [shown(name, cell) for cell in cells] for name, cells in columns.items()}
+        sides = ["left" if any(isinstance(cell, str) for cell in cells) else "right" for cells in columns.values()]
+        return tabulate(texts, "keys", disable_numparse=True, colalign=sides)
+
+    for name in optional:
+        if max(map(len, laid_out().splitlines())) > shutil.get_terminal_size().columns:
+            columns.pop(name, None)
+    click.echo(laid_out())

@@ -116,7 +116,7 @@ def _write_counts(counts: "Counts", types: Sequence[str], top: int | None, outpu
         # The flag is said below the table, which is wide enough without it.
         flag = counts.header.index("mostly_rejected")
         rows = [[*row[:flag], None, *row[flag + 1 :]] for row in counts.rows(shown)]
-        answering.show_table(counts.header, rows)
+        answering.show_table(counts.header, rows, optional=("first_seen", "last_seen", "id", "reposts", "authors"))
     if len(shown) < len(chosen):
         say(f"These are {len(shown):,} of {len(chosen):,} rows. For more, add --top N or -o FILE.")
 
