@@ -19,7 +19,7 @@ lint: $(VENV)/.tests-installed
 
 model: $(VENV)/.installed
 	$(BIN)/pip install -q -e ".[train]" "$(TORCH)"
-	$(BIN)/python -m namedrop.training.recipe --data $(DATA) --work work --download
+	$(BIN)/python -m recipe --data $(DATA) --work work --download
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -7,18 +7,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-import peers
-
+from benchmarks import peers
 from namedrop import Catalog, Entry, Post, Recognizer
-from namedrop.corpora.catalogs import film_gazetteer, read_catalog
-from namedrop.corpora.labelled import CORPORA, read_corpus, with_open_types
-from namedrop.corpora.written import read_written
 from namedrop.evaluation.calibration import calibration_error
 from namedrop.evaluation.protocol import SHARED_TYPES, comparable, tally
 from namedrop.labels.example import Example
 from namedrop.text.common import is_common
 from namedrop.text.fold import fold, fold_words
 from namedrop.text.span import NAME_TYPES, PATTERN_TYPES, Span
+from namedrop.training.written import read_written
+from recipe.corpora.catalogs import film_gazetteer, read_catalog
+from recipe.corpora.labelled import CORPORA, read_corpus, with_open_types
 
 MAIN_SETS = ("tweebank", "wnut17", "wnut16", "mitchell-es")
 OTHER_SETS = (

@@ -5,12 +5,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from accuracy import MAIN_SETS, f1, table, tagged
-
+from benchmarks.accuracy import MAIN_SETS, f1, table, tagged
 from namedrop import Recognizer
-from namedrop.corpora.labelled import read_corpus, read_published, with_open_types
 from namedrop.evaluation.protocol import SHARED_TYPES
 from namedrop.training.neural.adapt import adapt
+from recipe.corpora.labelled import read_corpus, read_published, with_open_types
 
 
 def scores(data: Path, model: Path | str) -> list[str]:

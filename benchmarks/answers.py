@@ -18,10 +18,10 @@ from namedrop import Catalog, Entity, Entry, Post, Recognizer, Result
 from namedrop.answers.proposals import name_key
 from namedrop.answers.sample import sample_posts
 from namedrop.answers.suggest import suggest
-from namedrop.corpora.catalogs import film_gazetteer, read_catalog
-from namedrop.corpora.labelled import read_corpus
-from namedrop.corpora.unlabelled import read_unlabelled
 from namedrop.output.records import json_lines
+from recipe.corpora.catalogs import film_gazetteer, read_catalog
+from recipe.corpora.labelled import read_corpus
+from recipe.corpora.unlabelled import read_unlabelled
 
 PARTS = ("report", "suggest", "spark")
 _DROPPED = ("the", "a", "an", "of")

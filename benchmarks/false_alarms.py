@@ -10,8 +10,8 @@ import zlib
 from pathlib import Path
 
 from namedrop import Catalog, Recognizer
-from namedrop.corpora.catalogs import read_catalog
-from namedrop.corpora.unlabelled import read_unlabelled
+from recipe.corpora.catalogs import read_catalog
+from recipe.corpora.unlabelled import read_unlabelled
 
 LABELS = Path(__file__).with_suffix(".tsv")
 KINDS = ("film", "tv", "song", "game")

@@ -8,16 +8,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
-import peers
-from accuracy import table
-
+from benchmarks import peers
+from benchmarks.accuracy import table
 from namedrop import Catalog, Recognizer, Result
-from namedrop.corpora.field import LabelledPost, NameList, read_list, read_lists
-from namedrop.corpora.field_scores import label_of, pair_score, pair_truths
-from namedrop.corpora.streams import read_streams
 from namedrop.evaluation.calibration import calibration_error
 from namedrop.text.fold import fold, fold_words
 from namedrop.text.usage import rarity, usage
+from recipe.corpora.field import LabelledPost, NameList, read_list, read_lists
+from recipe.corpora.field_scores import label_of, pair_score, pair_truths
+from recipe.corpora.streams import read_streams
 
 Found = list[list[str]]
 

@@ -14,18 +14,18 @@ from pathlib import Path
 
 import pandas
 import spacy
-from accuracy import table
-from answers import spark_session, timed
-from scale_catalog import many_names
-from server import ask, connect, service
-from speed import command_rate
 
+from benchmarks.accuracy import table
+from benchmarks.answers import spark_session, timed
+from benchmarks.scale_catalog import many_names
+from benchmarks.server import ask, connect, service
+from benchmarks.speed import command_rate
 from namedrop import Catalog, Entry, Recognizer
-from namedrop.corpora.labelled import read_corpus
-from namedrop.corpora.unlabelled import read_unlabelled
 from namedrop.integrations.frames import mentions
 from namedrop.integrations.spark import with_entities
 from namedrop.models.folder import DEFAULT_FOLDER
+from recipe.corpora.labelled import read_corpus
+from recipe.corpora.unlabelled import read_unlabelled
 
 WARM_UP = ["watching Frozen in Madrid at 8pm, call +34 612 345 678"]
 

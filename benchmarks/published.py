@@ -8,12 +8,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from accuracy import table, tagged
-
+from benchmarks.accuracy import table, tagged
 from namedrop import Recognizer
-from namedrop.corpora.labelled import CORPORA
 from namedrop.evaluation.scores import Tally
 from namedrop.training.neural.adapt import adapt
+from recipe.corpora.labelled import CORPORA
 
 PUBLISHED = {"wnut17": 59.3, "tweetner7": 66.5}
 

@@ -1,6 +1,6 @@
 """How fast each format of posts and catalogs is read, on made-up rows.
 
-python benchmarks/reading.py --posts 100000 --names 1000000
+python -m benchmarks.reading --posts 100000 --names 1000000
 """
 
 import argparse

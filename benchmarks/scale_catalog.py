@@ -19,8 +19,8 @@ from pathlib import Path
 from namedrop import Catalog, Recognizer
 from namedrop.catalog.store import editing
 from namedrop.cli.main import main as namedrop
-from namedrop.corpora.catalogs import PUBLIC_KINDS, read_catalog
-from namedrop.corpora.unlabelled import read_unlabelled
+from recipe.corpora.catalogs import PUBLIC_KINDS, read_catalog
+from recipe.corpora.unlabelled import read_unlabelled
 
 ADDITIONS = 1_000
 

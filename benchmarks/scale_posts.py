@@ -1,6 +1,6 @@
 """Whether runs scale: memory against the number of posts, two cores against one, and every reader and writer.
 
-    python benchmarks/scale_posts.py --data data
+    python -m benchmarks.scale_posts --data data
 
 The posts are real tweets, numbered so that no two are equal. It needs Linux, and prints Markdown tables.
 """
@@ -15,13 +15,13 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import reading
-from speed import LAUNCHER
 
+from benchmarks.speed import LAUNCHER
 from namedrop import Catalog, Recognizer, read_posts
-from namedrop.corpora.catalogs import read_catalog
 from namedrop.output.formats import format_of
 from namedrop.output.records import to_json
 from namedrop.recognizer import BATCH_POSTS
+from recipe.corpora.catalogs import read_catalog
 
 FILMS = 1000
 READERS = "txt csv jsonl json jsonl.gz jsonl.bz2 jsonl.xz jsonl.zst parquet xlsx".split()

@@ -15,12 +15,12 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import numpy as np
-from accuracy import table
-from speed import command_rate
 
+from benchmarks.accuracy import table
+from benchmarks.speed import command_rate
 from namedrop import Catalog
-from namedrop.corpora.catalogs import read_catalog
-from namedrop.corpora.unlabelled import read_unlabelled
+from recipe.corpora.catalogs import read_catalog
+from recipe.corpora.unlabelled import read_unlabelled
 
 BATCH = 1000
 PAIR = ("Zorblax Rising", "Quendrith Falls")

@@ -12,16 +12,15 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-import peers
-from accuracy import table
-
+from benchmarks import peers
+from benchmarks.accuracy import table
 from namedrop import Catalog
-from namedrop.corpora.catalogs import read_catalog
-from namedrop.corpora.unlabelled import read_unlabelled
 from namedrop.models.base import Query
 from namedrop.models.folder import load_model
 from namedrop.recognizer import BATCH_POSTS
 from namedrop.text.tokens import Tokens
+from recipe.corpora.catalogs import read_catalog
+from recipe.corpora.unlabelled import read_unlabelled
 
 REPEATS = 3
 SLOW_POSTS = {"spaCy trf": 300, "accurate": 1500, peers.BERT: 300, "spaCy sm": 10_000, "spaCy lg": 3000}

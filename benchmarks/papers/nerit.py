@@ -10,11 +10,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from markdown_table import table
-from nerit_crfsuite import tag_crf, train_crf
-from nerit_curve import plot_curve
-from nerit_scoring import corpus, counted, relabelled, tagged
-
+from benchmarks.papers.markdown_table import table
+from benchmarks.papers.nerit_crfsuite import tag_crf, train_crf
+from benchmarks.papers.nerit_curve import plot_curve
+from benchmarks.papers.nerit_scoring import corpus, counted, relabelled, tagged
 from namedrop.evaluation.scores import Score, Tally
 from namedrop.labels.example import Example
 from namedrop.labels.read import read_labels

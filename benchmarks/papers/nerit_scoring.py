@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from namedrop.corpora.labelled import read_published
 from namedrop.evaluation.scores import Tally
 from namedrop.labels.example import Example
 from namedrop.labels.repairs import Draft, Mark, Repairs, mended
@@ -13,6 +12,7 @@ from namedrop.models.base import Query
 from namedrop.models.nerit.model import NeritModel
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
+from recipe.corpora.labelled import read_published
 
 
 @cache

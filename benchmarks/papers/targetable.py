@@ -8,13 +8,10 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import targetable_scoring as scoring
-from markdown_table import table
-from targetable_scoring import YEAR, Mentions
 
+from benchmarks.papers.markdown_table import table
+from benchmarks.papers.targetable_scoring import YEAR, Mentions
 from namedrop import Catalog
-from namedrop.corpora.catalogs import film_gazetteer
-from namedrop.corpora.labelled import read_corpus
-from namedrop.corpora.overlap import letters
 from namedrop.evaluation.scores import Score
 from namedrop.files import atomic_file
 from namedrop.labels.example import Example
@@ -26,6 +23,9 @@ from namedrop.training.targetable.samples import collect_samples
 from namedrop.training.targetable.svm import fit_weights
 from namedrop.training.targetable.train import gazetteer_words
 from namedrop.training.targetable.vectors import train_neighbours
+from recipe.corpora.catalogs import film_gazetteer
+from recipe.corpora.labelled import read_corpus
+from recipe.corpora.overlap import letters
 
 TESTS = {"Seen films": "films", "Unseen films": "films-unseen"}
 PAPER_F1 = {

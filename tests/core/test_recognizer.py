@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 import namedrop
 from namedrop import Catalog, Entry, NamedropError, Post, Recognizer
-from namedrop.corpora.written import read_written
 from namedrop.models.folder import DEFAULT_FOLDER
+from namedrop.training.written import read_written
 
 FILMS = ["Frozen", "Up", "Heat", "Interstellar", "Toy Story", "Toy Story 2", "The Hobbit: The Desolation of Smaug"]
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from namedrop import Catalog, Entry, Recognizer
-from namedrop.corpora.written import read_written
 from namedrop.models.base import Query
 from namedrop.models.folder import load_model
 from namedrop.text.tokens import Tokens
+from namedrop.training.written import read_written
 
 ACCURATE = Path(__file__).parents[2] / "accurate" / "namedrop_accurate" / "model"
 GROUPS = read_written("dev")[::40]

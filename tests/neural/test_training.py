@@ -10,7 +10,6 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from namedrop import Catalog, NamedropError, Recognizer
 from namedrop.catalog.candidate import Candidate
-from namedrop.corpora.written import read_written
 from namedrop.labels.example import Example, Judgement
 from namedrop.models.base import Query
 from namedrop.models.folder import DEFAULT_FOLDER, load_model
@@ -23,6 +22,7 @@ from namedrop.training.neural.pretrained import load_pretrained
 from namedrop.training.neural.restore import restore
 from namedrop.training.neural.rounding import pack_four_bit, unpack_four_bit
 from namedrop.training.neural.samples import Sample, Verdict, allowed_tags, with_filler
+from namedrop.training.written import read_written
 
 DRUGS = ["zorvex", "amlotix", "fenadol", "trivanol", "lexomab", "cortizine", "pravodil", "nexorin"]
 FRAMES = [

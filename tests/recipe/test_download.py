@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from namedrop import NamedropError
-from namedrop.corpora.download import download
+from recipe.corpora.download import download
 
 CONTENT = b"Oslo\tB-LOC\n"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from namedrop.corpora.field import LabelledPost, NameList, read_lists
-from namedrop.corpora.field_scores import pair_score
-from namedrop.corpora.streams import TEST_STREAMS, read_streams
 from namedrop.evaluation.scores import Score
+from recipe.corpora.field import LabelledPost, NameList, read_lists
+from recipe.corpora.field_scores import pair_score
+from recipe.corpora.streams import TEST_STREAMS, read_streams
 
 
 def test_a_third_of_the_tests_are_blind_and_no_list_teaches_their_own_kinds():

@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 
 from namedrop.catalog.candidate import Candidate
-from namedrop.corpora.labelled import CORPORA, read_corpus
-from namedrop.corpora.overlap import letters, reserved_posts
-from namedrop.corpora.written import read_written
 from namedrop.labels.example import Example
 from namedrop.text.fold import fold
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.samples import Sample
-from namedrop.training.recipe.distil import GOLD_MIX
-from namedrop.training.recipe.gold import training_examples
-from namedrop.training.recipe.implied import with_implied_verdicts
-from namedrop.training.recipe.swaps import with_swapped_names
-from namedrop.training.recipe.teachers import TEACHERS
-from namedrop.training.recipe.verdicts import truth
+from namedrop.training.written import read_written
+from recipe.corpora.labelled import CORPORA, read_corpus
+from recipe.corpora.overlap import letters, reserved_posts
+from recipe.distil import GOLD_MIX
+from recipe.gold import training_examples
+from recipe.implied import with_implied_verdicts
+from recipe.swaps import with_swapped_names
+from recipe.teachers import TEACHERS
+from recipe.verdicts import truth
 
 
 def test_a_repost_equals_its_post():

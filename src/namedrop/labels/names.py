@@ -13,6 +13,9 @@ OPEN_TYPE = {
 }  # fmt: skip
 """The open type of each catalog kind."""
 
+OTHER = "OTHER"
+"""A name that is no person, organization or place, and of which no more is known."""
+
 # The words for catalog kinds (PER, LOC, corporation, movie, ...) need no place here.
 _USUAL_NAMES = {
     "PERSON": "PERS PER.NAM",

@@ -7,12 +7,12 @@ import numpy as np
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry
-from namedrop.corpora.written import read_written
 from namedrop.models.base import Query
 from namedrop.models.neural.decode import logistic
 from namedrop.models.neural.model import NeuralModel
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.samples import Floats, Sample, Verdict
+from namedrop.training.written import read_written
 
 _CANDIDATES_PER_POST = 4
 

@@ -1,0 +1,188 @@
+"""The labelled corpora, with their labels mapped to namedrop's types and kinds."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import regex
+
+from namedrop.errors import NamedropError
+from namedrop.labels.example import Example
+from namedrop.labels.names import OPEN_TYPE, OTHER
+from namedrop.text.span import NAME_TYPES, PATTERN_TYPES
+from recipe.corpora import readers
+
+_MEANINGS = {
+    "PERSON": "PER PER.NAM person OtherPER Artist Athlete Politician SportsManager Scientist Cleric "
+    "writer ACTOR DIRECTOR",
+    "ORGANIZATION": "ORG ORG.NAM POG group corporation company GRP CORP organisation MusicalGRP band",
+    "LOCATION": "LOC PLACE GPE.NAM LOC.NAM location geo-loc facility HumanSettlement Facility OtherLOC Station country",
+    "WORK": "creative-work creative_work VisualWork MusicalWork WrittenWork ArtWork poem WoA",
+    "PRODUCT": "product",
+    "EVENT": "event EVE",
+    "brand": "PublicCorp PrivateCorp CarManufacturer AerospaceManufacturer FASHION_BRAND service",
+    "team": "sportsteam SportsGRP",
+    "artist": "musicartist musicalartist artist",
+    "film": "movie MovieTitle movie_name TITLE",
+    "tv": "tvshow",
+    "song": "song track SONG",
+    "album": "album",
+    "book": "book",
+    "": "NAT PER.NOM ORG.NOM LOC.NOM GPE.NOM",
+}
+"""Where a corpus is precise enough, a span has a catalog kind for its type."""
+
+_LABELS = {label: meaning for meaning, labels in _MEANINGS.items() for label in labels.split()}
+_LABELS |= {label: label for label in (*NAME_TYPES, *PATTERN_TYPES)}
+_MAIN_TYPES = NAME_TYPES[:3]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    language: str
+    labelled: tuple[str, ...]
+    """The open types that it marks wherever they occur."""
+    reader: Callable[[Path], Iterator[Example]]
+    splits: Mapping[str, tuple[str, ...]]
+    shares: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """For splits that are a part of a file, where they start and end."""
+
+
+def _files(train: str = "", dev: str = "", test: str = "") -> dict[str, tuple[str, ...]]:
+    return {"train": tuple(train.split()), "dev": tuple(dev.split()), "test": tuple(test.split())}
+
+
+def _nerit(language: str) -> Corpus:
+    folds = [f"mitchell-{language}/test.{fold}.coll" for fold in range(1, 10)]
+    reader = partial(readers.read_columns, column=1, mend=readers.mend_nerit)
+    return Corpus(language, _MAIN_TYPES, reader, _files(" ".join(folds[:7]), folds[7], folds[8]))
+
+
+def _xlime(language: str, name: str) -> Corpus:
+    file = f"xlime/{name}_ner.txt"
+    shares = {"train": (0.0, 0.9), "test": (0.9, 1.0)}
+    return Corpus(language, NAME_TYPES, _spaced, _files(file, "", file), shares)
+
+
+_spaced = partial(readers.read_columns, delimiter=None)
+_WITH_WORKS = (*_MAIN_TYPES, "WORK", "PRODUCT")
+
+CORPORA = {
+    "tweebank": Corpus(
+        "en",
+        NAME_TYPES,
+        readers.read_columns,
+        _files("tweebank-ner/train.bio", "tweebank-ner/dev.bio", "tweebank-ner/test.bio"),
+    ),
+    "wnut17": Corpus(
+        "en",
+        _WITH_WORKS,
+        readers.read_columns,
+        _files("wnut17/wnut17train.conll", "wnut17/emerging.dev.conll", "wnut17/emerging.test.annotated"),
+    ),
+    "wnut16": Corpus("en", NAME_TYPES, readers.read_columns, _files(test="wnut16/test")),
+    "btc": Corpus(
+        "en",
+        _MAIN_TYPES,
+        readers.read_columns,
+        _files(" ".join(f"btc/{part}.conll" for part in "abegh"), "", "btc/f.conll"),
+    ),
+    "tweetner7": Corpus(
+        "en",
+        NAME_TYPES,
+        partial(readers.read_columns, signs="#", mend=lambda token: regex.sub(r"^\{@|@\}$", "", token)),
+        _files("tweetner7/train.txt", "tweetner7/dev.txt", "tweetner7/test.txt"),
+    ),
+    "twitter2015": Corpus(
+        "en",
+        _MAIN_TYPES,
+        readers.read_columns,
+        _files("twitter2015/train.txt", "twitter2015/valid.txt", "twitter2015/test.txt"),
+    ),
+    "mitchell-en": _nerit("en"),
+    "mitchell-es": _nerit("es"),
+    "xlime-es": _xlime("es", "spanish"),
+    "xlime-it": _xlime("it", "italian"),
+    "xlime-de": _xlime("de", "german"),
+    "parstwiner": Corpus(
+        "fa",
+        _MAIN_TYPES,
+        readers.read_columns,
+        _files("parstwiner/train.txt", "parstwiner/dev.txt", "parstwiner/test.txt"),
+    ),
+    "weibo": Corpus(
+        "zh",
+        _MAIN_TYPES,
+        partial(readers.read_columns, separator="", mend=lambda token: token[0]),
+        _files(*(f"weibo-ner/weiboNER_2nd_conll.{split}" for split in ("train", "dev", "test"))),
+    ),
+    "hinglish": Corpus("hi-en", _MAIN_TYPES, readers.read_hinglish, _files(test="hinglish-ner/annotatedData.csv")),
+    "films": Corpus(
+        "en", (), readers.read_films, _files("movie-tweets/TrainFile.labeled", "", "movie-tweets/TestFile1.labeled")
+    ),
+    "films-unseen": Corpus("en", (), readers.read_films, _files(test="movie-tweets/TestFile2.labeled")),
+    "music": Corpus(
+        "en",
+        ("WORK",),
+        readers.read_music,
+        _files(
+            " ".join(f"musicreconer/dataset{part}/ground-truth.bio" for part in "123"),
+            "",
+            "musicreconer/dataset4/ground-truth.bio",
+        ),
+    ),
+    "fashion": Corpus(
+        "en",
+        (),
+        readers.read_prodigy,
+        _files(
+            "reddit-fashion-brands/fashion_brands_training.jsonl", "", "reddit-fashion-brands/fashion_brands_eval.jsonl"
+        ),
+    ),
+    "multiconer1-es": Corpus(
+        "es", _MAIN_TYPES, _spaced, _files("multiconer1/es_train.conll", "multiconer1/es_dev.conll")
+    ),
+    "multiconer2-en": Corpus(
+        "en", (*_MAIN_TYPES, "WORK"), _spaced, _files("multiconer2/en-train90.conll", "multiconer2/en-dev.conll")
+    ),
+    "snips": Corpus(
+        "en",
+        _WITH_WORKS,
+        readers.read_snips,
+        _files(
+            " ".join(
+                f"snips/train_{intent}_full.json"
+                for intent in ("PlayMusic", "RateBook", "SearchCreativeWork", "SearchScreeningEvent")
+            )
+        ),
+    ),
+    "mit-movie": Corpus("en", ("PERSON", "WORK"), readers.read_movie_queries, _files("mit-movie/engtest.json")),
+}
+
+
+def read_published(data: Path, name: str, split: str) -> list[Example]:
+    """A split of a corpus, with the corpus's own labels."""
+    corpus = CORPORA[name]
+    examples: list[Example] = []
+    for file in corpus.splits[split]:
+        if not (data / file).is_file():
+            raise NamedropError(f"{data / file} is missing: fetch the corpora with the recipe's download stage")
+        examples += corpus.reader(data / file)
+    start, end = corpus.shares.get(split, (0.0, 1.0))
+    return examples[int(start * len(examples)) : int(end * len(examples))]
+
+
+def read_corpus(data: Path, name: str, split: str) -> list[Example]:
+    """A split of a corpus. A span's type is an open type, a key of `OPEN_TYPE`, or `OTHER`."""
+
+    def mapped(example: Example) -> Example:
+        spans = (span._replace(type=_LABELS.get(span.type, OTHER)) for span in example.spans)
+        return replace(example, spans=tuple(span for span in spans if span.type))
+
+    return [mapped(example) for example in read_published(data, name, split)]
+
+
+def with_open_types(example: Example) -> Example:
+    spans = (span._replace(type=OPEN_TYPE.get(span.type, span.type)) for span in example.spans)
+    return replace(example, spans=tuple(spans))
