@@ -122,7 +122,9 @@ def people_by_full_name(data: Path) -> Task:
         full = [span for span in people if " " in example.text[span.start : span.end]]
         names |= {example.text[span.start : span.end] for span in full}
         spans = tuple(span._replace(type=MENTION) for span in full)
-        examples.append(replace(example, spans=spans, unlabelled=tuple(span[:2] for span in people if span not in full)))
+        examples.append(
+            replace(example, spans=spans, unlabelled=tuple(span[:2] for span in people if span not in full))
+        )
     return Task([Entry(name, type="person") for name in sorted(names)], examples)
 
 

@@ -1,63 +1,91 @@
-"""What the teachers know of single words, as a table that the student looks up.
+"""Add words of every language to the lexicon: the table of what the large network knows of single words.
 
-A small encoder cannot learn from a few posts that "Tottenham" is a club. A look-up costs it almost nothing.
+A small encoder cannot learn from a few posts that "Tottenham" is a club, or that "ljubav" is no name.
+A look-up costs it almost nothing.
 """
 
+import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+import regex
 from tqdm import tqdm
-from wordfreq import top_n_list, zipf_frequency
 
 from namedrop.models.base import Query
 from namedrop.models.neural.model import NeuralModel
 from namedrop.models.neural.vocabulary import lexicon_key
-from namedrop.text.tokens import Tokens, is_handle, is_link
+from namedrop.text.tokens import UNSPACED, Tokens
 from namedrop.training.neural.samples import Floats
-from recipe.labelling import Compressor
 
-_FREQUENT = {"en": 85_000, "es": 30_000, **dict.fromkeys(("pt", "fr", "de", "it"), 3_000)}
-_LEAST_USES = 4
-_STATE_WIDTH = 23
-
-
-def choose_words(texts: Iterable[str]) -> list[str]:
-    """Frequent words, and the others that posts or catalogs use several times."""
-    uses: Counter[str] = Counter()
-    for word, count in Counter(word for text in texts for word in set(Tokens(text).words)).items():
-        if word[-1].isalnum() and not is_handle(word) and not is_link(word):
-            uses[lexicon_key(word)] += count
-    words = {word for word, count in uses.items() if count >= _LEAST_USES}
-    words |= {word for language, count in _FREQUENT.items() for word in top_n_list(language, count)}
-    return sorted(word for word in words if word.isalnum() and not word.isdigit() and max(word) < "\u0250")
+# A language's part of the new words. Scripts without capitals lean on the lexicon most.
+_PARTS = {
+    "en": 0, "es": 0, "hi-en": 0, "ar": 5, "ko": 4, "pt": 3, "ru": 3, "ja": 3, "zh": 3, "he": 2, "fa": 2, "hi": 2,
+    "tr": 2, "de": 1.5, "fr": 1.5, "it": 1.5, "pl": 1.5, "uk": 1.5, "el": 1.5,
+}  # fmt: skip
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_ENGLISH_FLAG, _OTHER_FREQUENCY, _READING = -1, 2, slice(3, -1)
+"""The columns of a row. Column 0 says that the word is known, and column 1 is its frequency in English."""
+_ANCHOR_SHARE = 0.04
+_RIDGE = 30.0
+_BLOCK = 2000
 
 
-def word_vectors(words: Sequence[str], english: NeuralModel, multilingual: NeuralModel) -> Floats:
-    """For each word: its frequency in English and Spanish, and how a teacher reads it in lower case and capitalized."""
-    frequencies = np.array([[zipf_frequency(word, "en"), zipf_frequency(word, "es")] for word in words], np.float32)
-    is_english = frequencies[:, 0] >= frequencies[:, 1] - 0.7
-    parts: list[Floats] = [np.ones((len(words), 1), np.float32), (frequencies / 2 - 1).astype(np.float32)]
-    for case in (str.lower, str.title):
-        types, states = np.zeros((len(words), 7), np.float32), np.zeros((len(words), _STATE_WIDTH), np.float32)
-        for model, chosen in ((english, is_english), (multilingual, ~is_english)):
-            types[chosen], own_states = _read_alone(model, [case(words[at]) for at in np.flatnonzero(chosen).tolist()])
-            if model is english:  # the two teachers' states have nothing in common
-                states[chosen] = own_states
-        parts += [(types - types.mean(0)) / types.std(0), states]
-    return np.hstack([*parts, is_english[:, None].astype(np.float32)]).clip(-4, 4)
+def choose_words(shares: Mapping[str, Counter[str]], known: Sequence[str], count: int) -> list[str]:
+    """Return the `count` most frequent words that are not yet known, with each language taking its part."""
+    old, ranks = set(known), dict[str, float]()
+    for language, words in shares.items():
+        if part := _PARTS.get(language, 1):
+            new = (word for word, _ in words.most_common() if word not in old and _is_key(word))
+            for rank, word in enumerate(new):
+                ranks[word] = min(ranks.get(word, np.inf), rank / part)
+    return sorted(ranks, key=ranks.__getitem__)[:count]
 
 
-def _read_alone(model: NeuralModel, words: list[str]) -> tuple[Floats, Floats]:
-    """For each word as a post of its own, the log chance of each type and the compressed state."""
-    types, states = [], []
-    for start in tqdm(range(0, len(words), 5000), "reading words", unit="block"):
-        queries = [Query(Tokens(word)) for word in words[start : start + 5000]]
-        outputs = model.run(queries, states=True)
-        assert outputs.states is not None
-        firsts = np.cumsum([0, *(len(query.tokens.words) for query in queries[:-1])])
-        chances = outputs.probabilities[firsts]
-        types.append(np.log(np.hstack([chances[:, :1], chances[:, 1::2] + chances[:, 2::2]]) + 1e-3))
-        states.append(outputs.states[firsts])
-    stacked = np.concatenate(states)
-    return np.concatenate(types), Compressor(stacked[::5], _STATE_WIDTH)(stacked)
+def _is_key(word: str) -> bool:
+    return bool(_WORD.fullmatch(word)) and (bool(_UNSPACED.match(word)) or lexicon_key(word) == word)
+
+
+def extend_lexicon(
+    words: Sequence[str], rows: Floats, added: Sequence[str], shares: Mapping[str, Counter[str]], large: NeuralModel
+) -> tuple[list[str], Floats]:
+    """Return the sorted words and their rows.
+
+    A new word's row is a linear map of the large network's state, fitted on English words that have a row. The
+    states are alike across languages, so a word gets much the same row as its translation.
+    """
+    english = np.flatnonzero(rows[:, _ENGLISH_FLAG] > 0.5).tolist()
+    anchors = random.Random(0).sample(english, max(int(_ANCHOR_SHARE * len(added)), 100))
+    states = _read_alone(large, [words[number] for number in anchors])
+    gram = states.T @ states + _RIDGE * np.eye(states.shape[1])
+    projection = np.linalg.solve(gram, states.T @ rows[anchors, _READING])
+
+    new = np.zeros((len(added), rows.shape[1]), np.float32)
+    new[:, :3] = (1, _as_column(0), _as_column(0))
+    for start in tqdm(range(0, len(added), _BLOCK), "reading words", unit="block"):
+        new[start : start + _BLOCK, _READING] = _read_alone(large, added[start : start + _BLOCK]) @ projection
+    words, rows = [*words, *added], np.vstack([rows, new.clip(-4, 4)])
+    others = [own for language, own in shares.items() if language not in ("en", "hi-en")]
+    frequencies = [_as_column(max(own[word] for own in others)) for word in words]
+    rows[:, _OTHER_FREQUENCY] = np.maximum(rows[:, _OTHER_FREQUENCY], frequencies)
+    order = sorted(range(len(words)), key=words.__getitem__)
+    return [words[number] for number in order], rows[order]
+
+
+def _as_column(share: float) -> float:
+    """Scale a word's share of the text, by way of the Zipf scale, to about -1 to 3."""
+    return float(np.log10(max(share * 1e9, 1)) / 2 - 1)
+
+
+def _read_alone(model: NeuralModel, words: Sequence[str]) -> Floats:
+    """Read each word as a post of its own, in the case that the tokenizer knows best."""
+    pieces = model.vocabulary.pieces
+    queries, capitalized = [], []
+    for word in words:
+        capitalized.append(len(pieces(word.title())) < len(pieces(word)))
+        queries.append(Query(Tokens.from_words([word.title() if capitalized[-1] else word])))
+    probabilities, _, states = model.run(queries, states=True)
+    assert states is not None
+    flags = np.array([np.ones(len(words)), capitalized], np.float32).T
+    return np.hstack([states, np.log(probabilities + 1e-3), 10 * flags])

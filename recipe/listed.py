@@ -18,8 +18,11 @@ from namedrop.models.base import Query
 from namedrop.text.fold import fold_words
 from namedrop.text.usage import phrase_zipf
 from recipe.corpora.field import LabelledHit, NameList, read_lists
-from recipe.corpora.streams import read_streams
+from recipe.corpora.overlap import letters
+from recipe.corpora.splits import reserved_posts
+from recipe.corpora.streams import texts_by_reference
 from recipe.corpora.unlabelled import rough_year
+from recipe.mentions import Sources
 
 _FEW_ENTRIES = 4
 _LOWER_CASE_SHARE = 0.06
@@ -47,19 +50,21 @@ class _Way(NamedTuple):
     """Of the list's posts, how many are read this way."""
 
 
-def judged_lists(data: Path, seed: int, *, held_out: bool) -> Iterator[Judged]:
+def judged_lists(sources: Sources, *, held_out: bool) -> Iterator[Judged]:
     """Yield each labelled post with the list as it was typed, and some posts with the list given another way.
 
     The posts that are `held_out` fit the decision stage, and the others teach the network.
     """
+    data, seed = sources.data, sources.plan.seed
     lists = read_lists("train")
-    texts = {post.reference: post.text for post in read_streams(data)}
+    lists = sorted(lists, key=lambda each: bool(each.catalog))[: sources.plan.scaled(len(lists))]
+    texts, reserved = texts_by_reference(data), reserved_posts(data)
     held = {hit.reference for each in lists for hit in each.labelled_hits() if _is_held_out(each, hit)}
     for each in lists:
         rng = random.Random(f"{seed}/{each.name}")
         hits: dict[str, list[LabelledHit]] = defaultdict(list)
         for hit in each.labelled_hits():
-            if (hit.reference in held) == held_out:
+            if (hit.reference in held) == held_out and letters(texts[hit.reference]) not in reserved:
                 hits[hit.reference].append(hit)
         for entries, kind, share in _ways(each, data, rng):
             names = {entry.name.lower() for entry in entries}

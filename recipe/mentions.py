@@ -15,16 +15,25 @@ from namedrop.labels.example import Example
 from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.samples import Sample
-from namedrop.training.written import Group, read_written, split_of
+from namedrop.training.written import Group, split_of
 from recipe.corpora.catalogs import PUBLIC_KINDS, film_gazetteer, read_catalog
 from recipe.corpora.judged import read_judged
-from recipe.corpora.labelled import CORPORA, read_corpus
+from recipe.corpora.labelled import read_corpus
+from recipe.corpora.splits import labelled_types, language_of, read_split, read_written_split
+from recipe.corpora.tagged import TAGGED
 from recipe.corpora.unlabelled import read_unlabelled
-from recipe.gold import draw_examples, tagger_sample
-from recipe.swaps import native_names, with_swapped_names
+from recipe.gold import tagger_sample
+from recipe.plan import Plan
+from recipe.swaps import names_in_language, native_names, with_capitals, with_swapped_names
 from recipe.verdicts import handle_verdicts, invented_candidates, judged, verdict
 
 _HITS_PER_POST = 4
+_FEW_NAMES = ("xlime", "stackoverflow", "uner-sv", "turku")
+"""Most posts of these corpora name nothing."""
+_SEARCHED_LANGUAGES = ("en", "es")
+_SWAPPED_TITLES = {"films": 0.6, "music": 0.25}
+_SWAPPED_SHARE = 0.25
+_CAPITALIZED_SHARE = 0.7
 
 
 def is_film_dev(example: Example) -> bool:
@@ -35,8 +44,9 @@ def is_film_dev(example: Example) -> bool:
 class Sources:
     """The data folder and the project's own posts, with what is worked out from them once."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, plan: Plan) -> None:
         self.data = data
+        self.plan = plan
 
     @cached_property
     def _unseen_films(self) -> frozenset[str]:
@@ -54,11 +64,11 @@ class Sources:
                 for span in post.spans
             )
 
-        groups = read_written("train")
+        groups = read_written_split(self.data, "train")
         return [
             group._replace(posts=[*filter(is_fair, group.posts)])
             for group in groups
-            if _title_key(group.name) not in self._unseen_films
+            if _title_key(group.name) not in self._unseen_films and group.language not in self.plan.without
         ]
 
     @cached_property
@@ -69,7 +79,7 @@ class Sources:
     def matcher(self) -> Matcher:
         """Every public name: what finds hard negatives in ordinary posts."""
         entries = [entry for entries in self.catalogs.values() for entry in entries]
-        return Catalog([*entries, *film_gazetteer(self.data)]).matcher()
+        return Catalog([*entries, *film_gazetteer(self.data)][:: round(1 / self.plan.scale)]).matcher()
 
     @cached_property
     def names(self) -> dict[str, list[str]]:
@@ -117,24 +127,45 @@ class Sources:
                 hits.append([hit._replace(kind=rng.choice(KINDS)) if rng.random() < 0.2 else hit for hit in chosen])
         return hits
 
-    def corpus_samples(self, mix: Mapping[str, int], rng: random.Random) -> list[Sample]:
-        drawn = [
-            pair for pair in draw_examples(self.data, mix, rng) if not (pair[0] == "films" and is_film_dev(pair[1]))
-        ]
-        swap = {"films": 0.6, "music": 0.25}
-        drawn = [
-            (name, with_swapped_names(example, self.names, rng) if rng.random() < swap.get(name, 0) else example)
-            for name, example in drawn
-        ]
+    def draw_examples(self, counts: Mapping[str, int], rng: random.Random) -> list[tuple[str, Example]]:
+        """Draw so many training posts from each corpus, repeated if it has fewer."""
+        drawn = []
+        for name, count in counts.items():
+            if language_of(name) in self.plan.without:
+                continue
+            examples = [
+                each for each in read_split(self.data, name, "train") if not (name == "films" and is_film_dev(each))
+            ]
+            if name.startswith(_FEW_NAMES):
+                examples = [example for example in examples if example.spans or rng.random() < 0.25]
+            rounds, rest = divmod(self.plan.scaled(count), len(examples))
+            drawn += [(name, example) for example in examples * rounds + rng.sample(examples, rest)]
+        return drawn
+
+    def corpus_samples(self, counts: Mapping[str, int], rng: random.Random) -> list[Sample]:
+        """Draw labelled posts, some with other names in them, and derive verdicts from their labels."""
+        drawn = [(name, self._varied(name, example, rng)) for name, example in self.draw_examples(counts, rng)]
+        # The public catalogs are in English, so they have few hits in other languages.
+        searched = [example.text for name, example in drawn if language_of(name) in _SEARCHED_LANGUAGES]
+        all_hits = iter(self.hits(searched, rng))
         samples = []
-        for (name, example), hits in zip(drawn, self.hits([example.text for _, example in drawn], rng), strict=True):
-            labelled: Collection[str] = CORPORA[name].labelled
+        for name, example in drawn:
+            hits = next(all_hits) if language_of(name) in _SEARCHED_LANGUAGES else []
             if name == "films":  # it marks every film and nothing else
                 hits = [hit._replace(kind="film") for hit in hits]
                 samples.append(_sample(example, name, hits, ("WORK",), rng, kinds=("film",)))
             else:
-                samples.append(_sample(example, name, hits, labelled, rng))
+                samples.append(_sample(example, name, hits, labelled_types(name), rng))
         return samples
+
+    def _varied(self, corpus: str, example: Example, rng: random.Random) -> Example:
+        if corpus in _SWAPPED_TITLES:
+            return with_swapped_names(example, self.names, rng) if rng.random() < _SWAPPED_TITLES[corpus] else example
+        if corpus.startswith("multiconer") and rng.random() < _CAPITALIZED_SHARE:
+            return with_capitals(example)
+        if corpus in TAGGED and rng.random() < _SWAPPED_SHARE:
+            return with_swapped_names(example, names_in_language(self.data, language_of(corpus)), rng)
+        return example
 
     @cached_property
     def real_posts(self) -> dict[str, str]:

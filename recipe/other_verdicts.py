@@ -14,7 +14,8 @@ from namedrop.text.usage import usage
 from namedrop.training.written import read_written
 from recipe.corpora.catalogs import film_gazetteer
 from recipe.corpora.labelled import CORPORA, read_corpus
-from recipe.corpora.overlap import letters, reserved_posts
+from recipe.corpora.overlap import letters
+from recipe.corpora.splits import reserved_posts
 from recipe.listed import Judged
 from recipe.mentions import Sources, is_film_dev
 from recipe.parts import parts_of_names, rival_organizations

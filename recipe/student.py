@@ -1,49 +1,107 @@
-"""The default model's starting point: a few layers of a small multilingual encoder, over whole words."""
+"""Train the small network: its tagger on every language, and its verifier on real lists."""
 
-from collections import Counter
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
 
-import torch
+from namedrop.models.neural.model import load_neural
+from namedrop.text.tokens import Tokens
+from namedrop.training.neural.fit import Schedule, fit
+from namedrop.training.neural.rehearsal import tag_probabilities
+from namedrop.training.neural.samples import Floats, Sample, in_windows
+from recipe.checkpoints import load_network, save_network
+from recipe.corpora.splits import language_of, read_split
+from recipe.corpora.tagged import TAGGED
+from recipe.gold import with_noise
+from recipe.hashtags import hashtag_samples
+from recipe.list_samples import hit_samples, with_hits_swapped
+from recipe.listed import judged_lists
+from recipe.mentions import Sources
+from recipe.mixes import Mix
+from recipe.parts import parts_of_names
+from recipe.verdicts import verdict
 
-from namedrop.models.neural.vocabulary import SHAPES, WINDOW, WordVocabulary, spoken_form
-from namedrop.text.span import NAME_TYPES
-from namedrop.training.neural.network import Network
-from namedrop.training.neural.pretrained import load_pretrained
-from namedrop.training.neural.samples import Floats, Sample
-from recipe.pruning import copy_busiest_parts, prune_tokenizer, with_pieces
-
-BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
-_PIECES = 44_000
-# The most that leaves room for 2.5 times the speed of spaCy's small pipeline on a processor without VNNI.
-_LAYERS = 5
-_FORM: dict[str, float | str] = {"heads": 5, "inner": 384, "activation": "relu", "deep_layers": 3, "least_chance": 0.05}
+_NAMED_POSTS = {"twitter2015": 1200, "tweetner7": 1200, "btc": 800, "mitchell-es": 500}
+_JUDGED_POSTS = 3000
+_UNLABELLED_POSTS = 7000
+_SURELY_PLAIN = 0.97
+_REHEARSED_SHARE = 0.35
+"""On the English corpora, so much of the target is the network's own first answer, which evens out their noise."""
 
 
-def new_student(samples: Sequence[Sample], lexicon: Sequence[str], vectors: Floats) -> tuple[Network, WordVocabulary]:
-    base, base_vocabulary = load_pretrained(BASE, 2 * len(NAME_TYPES) + 1, _LAYERS)
-    whole = WordVocabulary(base_vocabulary.tokenizer, ())
-    forms: Counter[str] = Counter()
-    for word, count in Counter(word for sample in samples for word in sample.words).items():
-        forms[spoken_form(word).removeprefix("#").lower() or "#"] += count
-    uses: Counter[int] = Counter()
-    for form, count in forms.items():
-        for piece in whole.shortest_pieces(form):
-            uses[piece] += count
-    tokenizer, old_ids = prune_tokenizer(base_vocabulary.tokenizer, uses, _PIECES)
-
-    rows = torch.cat([base.pieces.weight[old_ids], torch.zeros(1 + SHAPES, base.shape.width)])
-    network = with_pieces(
-        base, rows, positions=WINDOW + 1, lexicon_rows=len(lexicon) + 1, lexicon_width=vectors.shape[1], **_FORM
+def train_student(mix: Mix, source: str, target: str, sources: Sources, work: Path) -> None:
+    """Go on from `work/source`, and write `work/target`."""
+    network, vocabulary = load_network(work / source)
+    schedule = Schedule(
+        mix.epochs,
+        mix.rate,
+        layer_decay=1,
+        head_rate=5e-4,
+        piece_rate=1.5e-3,
+        positions=1600,
+        verifier_weight=3,
+        lexicon_dropout=0.08,
+        seed=sources.plan.seed + bool(mix.tagged),
     )
-    copy_busiest_parts(
-        base,
-        network,
-        base_vocabulary,
-        [sample for sample in samples[:: len(samples) // 400 + 1] if len(sample.words) <= WINDOW],
-    )
-    with torch.no_grad():
-        network.lexicon.weight[1:] = torch.from_numpy(vectors)
-        network.lexicon_widen.weight.normal_(std=0.3 * float(rows.std()) / vectors.shape[1] ** 0.5)
-        network.lexicon_widen.bias.zero_()
-    return network, WordVocabulary(tokenizer, lexicon)
+    fit(network, vocabulary, _Epochs(mix, sources, work).draw, schedule, work / f"{target}.checkpoint")
+    save_network(work / target, network, vocabulary)
+
+
+class _Epochs:
+    """Draws each epoch's samples."""
+
+    def __init__(self, mix: Mix, sources: Sources, work: Path) -> None:
+        self.mix, self.sources = mix, sources
+        self.first = load_neural(work / "small")
+
+    def draw(self, rng: random.Random) -> list[Sample]:
+        return [*with_noise(self._labelled(rng), rng), *self._hashtags(rng), *self._hits(rng), *self._plain_words(rng)]
+
+    def _labelled(self, rng: random.Random) -> list[Sample]:
+        mix, sources = self.mix, self.sources
+        english = {name: count for name, count in mix.corpora.items() if language_of(name) == "en"}
+        rehearsed = sources.corpus_samples(english, rng)
+        for sample, soft in zip(rehearsed, self._first_answers([each.words for each in rehearsed]), strict=True):
+            sample.soft, sample.weight = _REHEARSED_SHARE * soft, (1 - _REHEARSED_SHARE) * sample.weight
+        others = {name: count for name, count in mix.corpora.items() if name not in english}
+        if mix.tagged:
+            others |= {name: int(mix.tagged * len(read_split(sources.data, name, "train"))) for name in TAGGED}
+        groups = [group for group in sources.groups if rng.random() < mix.written * sources.plan.scale]
+        return [
+            *rehearsed,
+            *sources.corpus_samples(others, rng),
+            *sources.written_samples(groups, rng, swap=0.3),
+            *rng.sample(sources.judged_samples(), sources.plan.scaled(_JUDGED_POSTS)),
+        ]
+
+    def _hashtags(self, rng: random.Random) -> Iterator[Sample]:
+        if self.mix.tagged:
+            counts = {name: len(read_split(self.sources.data, name, "train")) for name in TAGGED}
+            yield from hashtag_samples(example for _, example in self.sources.draw_examples(counts, rng))
+
+    @cached_property
+    def _listed(self) -> list[Sample]:
+        return list(hit_samples(judged_lists(self.sources, held_out=False)))
+
+    def _hits(self, rng: random.Random) -> Iterator[Sample]:
+        yield from with_hits_swapped([sample for sample in self._listed if rng.random() < self.mix.hits], rng)
+        named = (example for _, example in self.sources.draw_examples(_NAMED_POSTS, rng))
+        yield from hit_samples(parts_of_names(named, rng))
+
+    def _plain_words(self, rng: random.Random) -> Iterator[Sample]:
+        """Yield unlabelled posts, where a catalog hit in lower case that the tagger leaves out is false."""
+        texts = rng.sample(list(self.sources.real_posts.values()), self.sources.plan.scaled(_UNLABELLED_POSTS))
+        posts = [*map(Tokens, texts)]
+        answers = self._first_answers([tokens.words for tokens in posts])
+        for tokens, soft, hits in zip(posts, answers, self.sources.hits(texts, rng, 8), strict=True):
+            verdicts = [
+                verdict(tokens, hit, 0, 0.3)
+                for hit in hits
+                if tokens.text[hit.start : hit.end].islower() and soft[hit.first : hit.stop, 0].min() > _SURELY_PLAIN
+            ]
+            if verdicts:
+                yield from in_windows(Sample(tokens.words, verdicts=verdicts))
+
+    def _first_answers(self, posts: list[list[str]]) -> list[Floats]:
+        return tag_probabilities(self.first, [*map(Tokens.from_words, posts)], 2 * len(self.first.types) + 1)

@@ -3,11 +3,48 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from babel import Locale
 
 from namedrop.catalog.kinds import WORK_KINDS
 from namedrop.labels.example import Example
-from namedrop.text.span import Span
+from namedrop.text.span import NAME_TYPES, Span
 from namedrop.text.tokens import Tokens
+from recipe.corpora.labelled import CORPORA, with_open_types
+from recipe.corpora.splits import language_of, read_split
+from recipe.corpora.tagged import TAGGED
+
+_IN_LATIN_LETTERS = ("hi-en", "ta")
+_WHOLE_WORD_LABELS = ("darwish", "nemo", "thainer")
+"""Their names hold prefixes or titles."""
+
+
+@cache
+def names_in_language(data: Path, language: str) -> dict[str, list[str]]:
+    """Return, by open type, the names in a language's training posts, with its names for countries."""
+    names: dict[str, set[str]] = {name: set() for name in NAME_TYPES}
+    for corpus in (*CORPORA, *TAGGED):
+        is_clean = corpus in TAGGED or (language != "en" and corpus not in _WHOLE_WORD_LABELS)
+        if language_of(corpus) == language and is_clean:
+            for example in map(with_open_types, read_split(data, corpus, "train")):
+                example = with_capitals(example) if corpus.startswith("multiconer") else example
+                for span in example.spans:
+                    if span.type in names and not {*"@#_"} & {*(name := example.text[span.start : span.end])}:
+                        names[span.type].add(name)
+    territories = Locale("en" if language in _IN_LATIN_LETTERS else language).territories
+    names["LOCATION"] |= {name for code, name in territories.items() if code.isalpha() and "(" not in name}
+    return {name: sorted(own) for name, own in names.items() if own}
+
+
+def with_capitals(example: Example) -> Example:
+    """Give a lower-case sentence the capitals that its start and its names would have."""
+    text = example.text[:1].upper() + example.text[1:]
+    for start, end, *_ in example.spans:
+        name = text[start:end]
+        text = text[:start] + (name.upper() if len(name) <= 3 else name.title()) + text[end:]
+    return replace(example, text=text) if len(text) == len(example.text) else example
 
 
 def native_names(posts: Sequence[Example], rng: random.Random) -> dict[str, list[str]]:

@@ -19,7 +19,8 @@ from wordfreq import available_languages, get_frequency_dict
 from namedrop.text.fold import fold, fold_words
 from namedrop.text.usage import BEARER_STEPS, LONGEST_PHRASE, SHARE_STEPS, UNKNOWN, USAGE_FILE, ZIPF_STEPS
 from recipe.corpora.catalogs import PUBLIC_KINDS, read_catalog, whole_catalog
-from recipe.corpora.overlap import letters, reserved_posts
+from recipe.corpora.overlap import letters
+from recipe.corpora.splits import reserved_posts
 from recipe.corpora.streams import TEST_STREAMS, read_streams
 
 _LEAST_USES = 6

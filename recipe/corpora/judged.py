@@ -15,7 +15,7 @@ def read_judged(texts: Mapping[str, str], split: str) -> dict[str, Judged]:
     posts: dict[str, Judged] = {}
     for line in (OWN_DATA / "judged.tsv").read_text(encoding="utf-8").splitlines()[1:]:
         reference, start, end, kind, match, is_true = line.split("\t")
-        if (zlib.crc32(reference.encode()) % 6 == 0) == (split == "dev"):
+        if reference in texts and (zlib.crc32(reference.encode()) % 6 == 0) == (split == "dev"):
             tokens, hits = posts.setdefault(reference, (Tokens(texts[reference]), []))
             offsets = int(start), int(end)
             hits.append((Candidate(*offsets, *tokens.covering(*offsets), match, kind), is_true == "1"))

@@ -15,12 +15,14 @@ from recipe.corpora import readers
 
 _MEANINGS = {
     "PERSON": "PER PER.NAM person OtherPER Artist Athlete Politician SportsManager Scientist Cleric "
-    "writer ACTOR DIRECTOR",
-    "ORGANIZATION": "ORG ORG.NAM POG group corporation company GRP CORP organisation MusicalGRP band",
-    "LOCATION": "LOC PLACE GPE.NAM LOC.NAM location geo-loc facility HumanSettlement Facility OtherLOC Station country",
-    "WORK": "creative-work creative_work VisualWork MusicalWork WrittenWork ArtWork poem WoA",
-    "PRODUCT": "product",
-    "EVENT": "event EVE",
+    "writer ACTOR DIRECTOR PERS 人名",
+    "ORGANIZATION": "ORG ORG.NAM POG group corporation company GRP CORP organisation MusicalGRP band "
+    "ORGANISATION Organization Website 法人名 政治的組織名 その他の組織名",
+    "LOCATION": "LOC PLACE GPE.NAM LOC.NAM location geo-loc facility HumanSettlement Facility OtherLOC Station country "
+    "GPE FAC FACILITY 地名 施設名",
+    "WORK": "creative-work creative_work VisualWork MusicalWork WrittenWork ArtWork poem WoA WOA",
+    "PRODUCT": "product DUC Application Library Language Device Operating_System",
+    "EVENT": "event EVE イベント名",
     "brand": "PublicCorp PrivateCorp CarManufacturer AerospaceManufacturer FASHION_BRAND service",
     "team": "sportsteam SportsGRP",
     "artist": "musicartist musicalartist artist",
@@ -29,13 +31,14 @@ _MEANINGS = {
     "song": "song track SONG",
     "album": "album",
     "book": "book",
-    "": "NAT PER.NOM ORG.NOM LOC.NOM GPE.NOM",
+    "": "NAT PER.NOM ORG.NOM LOC.NOM GPE.NOM ANG MON JOB PERIOD QUANT PCT AGO LEN PHONE ZIP",
 }
 """Where a corpus is precise enough, a span has a catalog kind for its type."""
 
 _LABELS = {label: meaning for meaning, labels in _MEANINGS.items() for label in labels.split()}
 _LABELS |= {label: label for label in (*NAME_TYPES, *PATTERN_TYPES)}
 _MAIN_TYPES = NAME_TYPES[:3]
+_LAST_TENTH = {"train": (0.0, 0.9), "test": (0.9, 1.0)}
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,22 @@ def _nerit(language: str) -> Corpus:
 
 def _xlime(language: str, name: str) -> Corpus:
     file = f"xlime/{name}_ner.txt"
-    shares = {"train": (0.0, 0.9), "test": (0.9, 1.0)}
-    return Corpus(language, NAME_TYPES, _spaced, _files(file, "", file), shares)
+    return Corpus(language, NAME_TYPES, _spaced, _files(file, "", file), _LAST_TENTH)
+
+
+def _in_folder(language: str, reader: Callable[[Path], Iterator[Example]], pattern: str, *names: str) -> Corpus:
+    """Describe a corpus whose files differ in one word. `names` has that word for train, dev and test, or ""."""
+    return Corpus(language, _MAIN_TYPES, reader, _files(*(name and pattern.format(name) for name in names)))
+
+
+def _universal_ner(language: str, stem: str, *, has_train: bool = True, separator: str = " ") -> Corpus:
+    reader = partial(_universal, separator=separator)
+    names = ("train", "dev", "test") if has_train else ("", "", "test")
+    return _in_folder(language, reader, f"ner-uner-{stem}-ud-{{}}.iob2", *names)
 
 
 _spaced = partial(readers.read_columns, delimiter=None)
+_universal = partial(readers.read_columns, word_column=1, column=2)
 _WITH_WORKS = (*_MAIN_TYPES, "WORK", "PRODUCT")
 
 CORPORA = {
@@ -158,6 +172,42 @@ CORPORA = {
         ),
     ),
     "mit-movie": Corpus("en", ("PERSON", "WORK"), readers.read_movie_queries, _files("mit-movie/engtest.json")),
+    "stackoverflow": Corpus(
+        "en",
+        ("LOCATION", "WORK", "PRODUCT", "EVENT"),
+        readers.read_stack_overflow,
+        _files(*(f"stackoverflow-ner/{split}.txt" for split in ("train", "dev", "test"))),
+    ),
+    "darwish": _in_folder("ar", readers.read_columns, "ner-ar-darwish/{}.txt", "train", "", "valid"),
+    "turku": _in_folder("fi", readers.read_columns, "ner-fi-turku/{}.tsv", "train", "dev", "test"),
+    "nemo": _in_folder("he", _spaced, "ner-he-nemo/token-single_gold_{}.bmes", "train", "dev", "test"),
+    "nerkor": _in_folder(
+        "hu", partial(readers.read_columns, column=5), "ner-hu-nerkor/{}/*.conllup", "devel", "", "test"
+    ),
+    "nergrit": _in_folder("id", readers.read_columns, "ner-id-nergrit/{}_preprocess.txt", "train", "valid", "test"),
+    "stockmark": Corpus(
+        "ja",
+        (*_MAIN_TYPES, "EVENT"),
+        readers.read_japanese,
+        _files("ner-ja-stockmark/ner.json", "", "ner-ja-stockmark/ner.json"),
+        _LAST_TENTH,
+    ),
+    "thainer": _in_folder("th", readers.read_thai, "ner-th-thainer/{}.txt", "train", "val", "test"),
+    "lang-uk": _in_folder("uk", _spaced, "ner-uk-languk/{}.iob", "", "", "test"),
+    "masakhaner-sw": _in_folder("sw", _spaced, "ner-masakhaner2/swa-{}.txt", "", "", "test"),
+    "masakhaner-ha": _in_folder("ha", _spaced, "ner-masakhaner2/hau-{}.txt", "", "", "test"),
+    "uner-arabizi": _universal_ner("ar-Latn", "arabizi/qaf_arabizi"),
+    "uner-de": _universal_ner("de", "de/de_pud", has_train=False),
+    "uner-pt": _universal_ner("pt", "pt/pt_bosque"),
+    "uner-ru": _universal_ner("ru", "ru/ru_pud", has_train=False),
+    "uner-sv": _universal_ner("sv", "sv/sv_talbanken"),
+    "uner-zh": _universal_ner("zh", "zh/zh_gsdsimp", separator=""),
+    **{
+        f"multiconer1-{language}": _in_folder(
+            language, _spaced, f"ner-multiconer1/{language}_{{}}.conll", "train", "", "dev"
+        )
+        for language in ("de", "ko", "nl", "tr")
+    },
 }
 
 
@@ -166,9 +216,9 @@ def read_published(data: Path, name: str, split: str) -> list[Example]:
     corpus = CORPORA[name]
     examples: list[Example] = []
     for file in corpus.splits[split]:
-        if not (data / file).is_file():
+        if not (paths := sorted(data.glob(file))):
             raise NamedropError(f"{data / file} is missing: fetch the corpora with the recipe's download stage")
-        examples += corpus.reader(data / file)
+        examples += (example for path in paths for example in corpus.reader(path))
     start, end = corpus.shares.get(split, (0.0, 1.0))
     return examples[int(start * len(examples)) : int(end * len(examples))]
 

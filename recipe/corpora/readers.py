@@ -25,16 +25,42 @@ def read_columns(
     path: Path,
     *,
     column: int = -1,
+    word_column: int = 0,
     delimiter: str | None = "\t",
     signs: str = "@#",
     separator: str = " ",
     mend: Callable[[str], str] = str,
 ) -> Iterator[Example]:
     for block in line_blocks(path.read_text(encoding="utf-8", errors="replace")):
-        lines = (line.rstrip() for _, line in block if not line.startswith(("# id ", "-DOCSTART-")))
+        lines = (line.rstrip() for _, line in block if not line.startswith(("# id ", "# text ", "-DOCSTART-")))
         if rows := [cells for line in lines if len(cells := line.split(delimiter)) > 1]:
-            tokens = [_PLACEHOLDERS.get(cells[0]) or mend(cells[0]) for cells in rows]
+            tokens = [_PLACEHOLDERS.get(cells[word_column]) or mend(cells[word_column]) for cells in rows]
             yield join_tokens(tokens, [cells[column].strip() for cells in rows], signs=signs, separator=separator)
+
+
+def read_stack_overflow(path: Path) -> Iterator[Example]:
+    """Read the sentences of prose, without the lines that give a question's id or stand for its code."""
+    for example in read_columns(path, column=1, signs=""):
+        if not example.text.startswith(("Question_", "Answer_to_", "CODE_BLOCK", "OP_BLOCK")):
+            yield example
+
+
+def read_japanese(path: Path) -> Iterator[Example]:
+    for row in json.loads(path.read_bytes()):
+        yield Example(row["text"], tuple(Span(*entity["span"], entity["type"]) for entity in row["entities"]))
+
+
+def read_thai(path: Path) -> Iterator[Example]:
+    """Read inline `[TYPE]name[/TYPE]` tags. A line with a stray tag is skipped."""
+    for line in path.read_text(encoding="utf-8-sig").split("\n"):
+        text, spans, read = "", [], 0
+        for mark in regex.finditer(r"\[([A-Z]+)\]([^\[\]]+)\[/\1\]", line):
+            text += line[read : mark.start()]
+            spans.append(Span(len(text), len(text) + len(mark[2].rstrip()), mark[1]))
+            text, read = text + mark[2], mark.end()
+        text += line[read:]
+        if text.strip() and not regex.search(r"\[/?[A-Z]+\]", text):
+            yield Example(text, tuple(spans))
 
 
 def mend_nerit(token: str) -> str:

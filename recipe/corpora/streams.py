@@ -6,7 +6,7 @@ import html
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -136,3 +136,9 @@ def read_streams(data: Path, prefixes: Iterable[str] = ("",)) -> Iterator[RawPos
                 for number, text in enumerate(read(path), 1):
                     if text.strip():
                         yield RawPost(f"{file}:{number}", language, text.strip())
+
+
+@cache
+def texts_by_reference(data: Path) -> dict[str, str]:
+    """Return the text of every post."""
+    return {post.reference: post.text for post in read_streams(data)}

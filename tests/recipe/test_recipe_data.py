@@ -2,6 +2,9 @@ import random
 
 import numpy as np
 import pytest
+from recipe.distil import GOLD_MIX
+from recipe.implied import with_implied_verdicts
+from recipe.teachers import TEACHERS
 
 from namedrop.catalog.candidate import Candidate
 from namedrop.labels.example import Example
@@ -12,11 +15,8 @@ from namedrop.training.neural.samples import Sample
 from namedrop.training.written import read_written
 from recipe.corpora.labelled import CORPORA, read_corpus
 from recipe.corpora.overlap import letters, reserved_posts
-from recipe.distil import GOLD_MIX
 from recipe.gold import training_examples
-from recipe.implied import with_implied_verdicts
 from recipe.swaps import with_swapped_names
-from recipe.teachers import TEACHERS
 from recipe.verdicts import truth
 
 

@@ -48,6 +48,14 @@ class Tokens:
         self.words = self._parts[1::2]
         self._bounds: list[int] | None = None
 
+    @classmethod
+    def from_words(cls, words: list[str]) -> "Tokens":
+        """Join words with spaces, and keep them as they are."""
+        tokens = cls("")
+        tokens.text, tokens.words = " ".join(words), words
+        tokens._parts = ["", *[part for word in words for part in (word, " ")][:-1], ""]
+        return tokens
+
     @property
     def bounds(self) -> list[int]:
         """Word `i` is `text[bounds[2 * i] : bounds[2 * i + 1]]`. Most posts never need this."""

@@ -4,12 +4,13 @@ import html
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import regex
 from tokenizers import Tokenizer
 
-from namedrop.text.tokens import is_handle, is_hashtag, is_link
+from namedrop.text.affixes import stems
+from namedrop.text.tokens import UNSPACED, is_handle, is_hashtag, is_link
 
 WINDOW = 64
 """The most words that the encoder reads at once."""
@@ -20,6 +21,9 @@ _MAX_LETTERS = 48
 _MAX_CACHED = 100_000
 _PIECE_SLOTS = 4
 _HASHTAG_BREAK = regex.compile(r"_+|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})")
+_UNSPACED_WORD = regex.compile(f"[{UNSPACED}]")
+_FIRST_UNSPACED = "\u0e00"
+_LONGEST_COMPOUND = 8
 _STRETCHED = re.compile(r"(\D)\1{3,}")
 
 CASINGS = ("lower", "title", "upper", "mixed", "none")
@@ -42,6 +46,11 @@ def _unstretched(word: str) -> str:
     return _STRETCHED.sub(r"\1\1\1", word) if _STRETCHED.search(word) else word
 
 
+def hashtag_words(body: str) -> list[str]:
+    """Split a hashtag, given without its sign, at its underscores and capitals."""
+    return _HASHTAG_BREAK.split(body)
+
+
 def spoken_form(word: str) -> str:
     """What the encoder is shown of a word: no handle or address, and a hashtag's own words."""
     if word.isascii() and word.isalnum():
@@ -51,7 +60,7 @@ def spoken_form(word: str) -> str:
     if is_link(word):
         return "http"
     if is_hashtag(word):
-        return "#" + " ".join(_HASHTAG_BREAK.split(spoken_form(word[1:])))
+        return "#" + " ".join(hashtag_words(spoken_form(word[1:])))
     if word[0] == "&":
         return html.unescape(word)
     word = _unstretched(unicodedata.normalize("NFKC", word[:_MAX_LETTERS])).replace("’", "'")
@@ -124,6 +133,9 @@ class WordVocabulary(PieceVocabulary):
     A position holds the word's pieces and its shape, all rows of the piece table, and then its
     row in the lexicon. Only the shape depends on case. The table ends with a blank row and the
     shapes; lexicon row 0 is an unknown word.
+
+    In a script without spaces, each character has a position. It takes the lexicon row of the
+    compound that it is part of, and its shape says whether it starts that compound.
     """
 
     slots = _PIECE_SLOTS + 2
@@ -133,6 +145,7 @@ class WordVocabulary(PieceVocabulary):
         self.lexicon = lexicon
         self._split = tokenizer.model.tokenize
         self._rows = dict(zip(lexicon, range(1, len(lexicon) + 1), strict=True))
+        self._has_compounds = bool(lexicon) and lexicon[-1] >= _FIRST_UNSPACED  # it is sorted
         self.blank = tokenizer.get_vocab_size()
         self._opening += array("i", [self.blank] * _PIECE_SLOTS + [0]).tobytes()
         self._closing = b""
@@ -172,7 +185,38 @@ class WordVocabulary(PieceVocabulary):
         if is_hashtag(word):
             role, form = "hashtag", form[1:]
             body = form.replace(" ", "")
-        return self._pack(self.shortest_pieces(form), role, body, self._rows.get(body.lower(), 0))
+        return self._pack(self.shortest_pieces(form), role, body, self._row(body.lower()))
+
+    def _row(self, key: str) -> int:
+        if key in self._rows or key.isascii():
+            return self._rows.get(key, 0)
+        return next(filter(None, map(self._rows.get, stems(key))), 0)
+
+    def encode(self, words: Sequence[str]) -> bytes:
+        encoded = super().encode(words)
+        if not (self._has_compounds and words and max(words) >= _FIRST_UNSPACED):
+            return encoded
+        if not _UNSPACED_WORD.search("".join(words)):
+            return encoded
+        positions = array("i", encoded)
+        for first, stop, row in self._compounds(words):
+            for word in range(first, stop):
+                end = (word + 2) * self.slots  # the opening position comes first
+                positions[end - 2] = self.blank + 1 + 2 * CASINGS.index("title" if word == first else "lower")
+                positions[end - 1] = row
+        return positions.tobytes()
+
+    def _compounds(self, words: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+        """Yield the `(first, stop, row)` of the longest runs of unspaced characters that the lexicon knows."""
+        first = 0
+        while first < len(words):
+            stops = range(min(first + _LONGEST_COMPOUND, len(words)), first + 1, -1)
+            for stop in stops if _UNSPACED_WORD.match(words[first]) else ():
+                if row := self._rows.get("".join(words[first:stop])):
+                    yield first, stop, row
+                    first = stop - 1
+                    break
+            first += 1
 
     def heads(self, words: Sequence[str]) -> Sequence[int]:
         return range(1, len(words) + 1)

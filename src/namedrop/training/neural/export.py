@@ -72,6 +72,11 @@ def save_model(folder: Path, graph: bytes, shape: Shape, model: NeuralModel, *, 
     with writing_model(folder, engine, settings | extra) as partial:
         (partial / GRAPH_FILE).write_bytes(graph)
         model.decision.save(partial / DECISION_FILE)
-        model.vocabulary.tokenizer.save(str(partial / TOKENIZER_FILE), pretty=False)
-        if isinstance(model.vocabulary, WordVocabulary):
-            (partial / LEXICON_FILE).write_bytes("\n".join(model.vocabulary.lexicon).encode())
+        save_vocabulary(partial, model.vocabulary)
+
+
+def save_vocabulary(folder: Path, vocabulary: PieceVocabulary) -> None:
+    """Write the tokenizer and, if there is one, the lexicon."""
+    vocabulary.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    if isinstance(vocabulary, WordVocabulary):
+        (folder / LEXICON_FILE).write_bytes("\n".join(vocabulary.lexicon).encode())

@@ -1,0 +1,27 @@
+"""Record the commit, the data and the seed with which each stage ran."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from recipe.corpora.download import PROVENANCE
+from recipe.plan import Plan
+from recipe.start import git
+
+
+def record_stage(work: Path, stage: str, plan: Plan) -> None:
+    """Write the record of a stage that starts now. The project's own data is part of the commit."""
+    record = {
+        "commit": git("describe", "--always", "--dirty", "--exclude=*").decode().strip(),
+        "provenance_sha256": hashlib.sha256(PROVENANCE.read_bytes()).hexdigest(),
+        "seed": plan.seed,
+        "scale": plan.scale,
+        "without": sorted(plan.without),
+    }
+    (work / f"{stage}.json").write_text(json.dumps(record), encoding="utf-8")
+
+
+def read_history(work: Path, *stages: str) -> dict[str, Any]:
+    """Return the records of these stages, for a model's manifest."""
+    return {stage: json.loads((work / f"{stage}.json").read_bytes()) for stage in stages}

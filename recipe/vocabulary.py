@@ -1,0 +1,69 @@
+"""Give the small network pieces and lexicon words for every language."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from namedrop.models.neural.model import NeuralModel, Tuning, load_neural
+from namedrop.models.neural.vocabulary import WordVocabulary
+from namedrop.text.span import NAME_TYPES
+from namedrop.training.neural.export import quantize
+from namedrop.training.neural.network import Network
+from namedrop.training.neural.pretrained import load_pretrained
+from namedrop.training.neural.restore import restore
+from namedrop.training.neural.samples import Sample
+from recipe.checkpoints import save_network
+from recipe.corpora.unlabelled import read_unlabelled
+from recipe.lexicon import choose_words, extend_lexicon
+from recipe.mentions import Sources
+from recipe.pieces import add_pieces
+from recipe.word_counts import word_shares
+
+# Together they keep the network's file under 50 MB.
+_NEW_PIECES = 28_000
+_NEW_WORDS = 160_000
+_TAGS = 2 * len(NAME_TYPES) + 1
+
+
+def extend_vocabulary(sources: Sources, work: Path) -> None:
+    """Write `work/vocabulary`: the small network as it starts, with larger tables."""
+    plan = sources.plan
+    posts = read_unlabelled(sources.data, streams=[""])
+    posts = [post for post in posts if post.language != "en" and post.language not in plan.without]
+    shares = word_shares(((post.language, post.text) for post in posts[:: round(1 / plan.scale)]), plan.scaled(60_000))
+    network, _ = restore(work / "small")
+    old = load_neural(work / "small").vocabulary
+    assert isinstance(old, WordVocabulary)
+
+    base, whole = load_pretrained(plan.small_base, _TAGS, layers=1)
+    tokenizer = add_pieces(old.tokenizer, whole.tokenizer, shares, plan.scaled(_NEW_PIECES))
+    added = [
+        whole.tokenizer.token_to_id(tokenizer.id_to_token(number))
+        for number in range(old.blank, tokenizer.get_vocab_size())
+    ]
+    rows = network.pieces.weight
+    pieces = torch.cat([rows[: old.blank], base.pieces.weight[added], rows[old.blank :]])
+
+    new_words = choose_words(shares, old.lexicon, plan.scaled(_NEW_WORDS))
+    reader = _large_with_every_piece(work / "large", plan.large_base, new_words)
+    words, vectors = extend_lexicon(old.lexicon, network.lexicon.weight[1:].numpy(), new_words, shares, reader)
+    lexicon = torch.cat([network.lexicon.weight[:1], torch.from_numpy(vectors)])
+    save_network(work / "vocabulary", _with_tables(network, pieces, lexicon), WordVocabulary(tokenizer, words))
+
+
+def _large_with_every_piece(folder: Path, base_name: str, words: list[str]) -> NeuralModel:
+    """Put back the pieces that were pruned from the large network. Its piece table was never trained."""
+    base, vocabulary = load_pretrained(base_name, _TAGS, layers=1)
+    network = _with_tables(restore(folder)[0], base.pieces.weight)
+    samples = [Sample([word]) for word in random.Random(0).sample(words, min(len(words), 400))]
+    return NeuralModel(quantize(network, vocabulary, samples), vocabulary, NAME_TYPES, Tuning())
+
+
+def _with_tables(network: Network, pieces: Tensor, lexicon: Tensor | None = None) -> Network:
+    tables = {"pieces.weight": pieces} | ({} if lexicon is None else {"lexicon.weight": lexicon})
+    other = Network(replace(network.shape, pieces=len(pieces), lexicon_rows=0 if lexicon is None else len(lexicon)))
+    other.load_state_dict(network.state_dict() | tables)
+    return other
