@@ -1,7 +1,6 @@
 """Choose a model's decoding boosts, calibration and tag threshold on the dev splits."""
 
 from dataclasses import replace
-from pathlib import Path
 from statistics import mean
 
 from namedrop.evaluation.calibration import fit_calibration
@@ -11,18 +10,19 @@ from namedrop.models.neural.model import NeuralModel, Tuning
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
 from namedrop.training.neural.dev_answers import BOOSTS
-from recipe.corpora.labelled import read_corpus, with_open_types
+from recipe.corpora.labelled import with_open_types
+from recipe.mentions import Sources
 
-_TAGGED = ("tweebank", "wnut17", "twitter2015", "mitchell-es")
+_TAGGED = ("tweebank", "wnut17", "twitter2015", "mitchell-es", "posts-en", "posts-pt", "posts-ar", "posts-ko")
 _THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
 class Trial:
     """A model's raw answers on the dev splits, to be read under any tuning."""
 
-    def __init__(self, model: NeuralModel, data: Path) -> None:
+    def __init__(self, model: NeuralModel, sources: Sources) -> None:
         self.model = model
-        self.examples = {name: [*map(with_open_types, read_corpus(data, name, "dev"))] for name in _TAGGED}
+        self.examples = {name: [*map(with_open_types, sources.dev_examples(name))] for name in _TAGGED}
         self.queries = {name: [Query(Tokens(each.text)) for each in own] for name, own in self.examples.items()}
         self.outputs = {name: model.run(queries) for name, queries in self.queries.items()}
 

@@ -5,8 +5,7 @@ A look-up costs it almost nothing.
 """
 
 import random
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import regex
@@ -17,6 +16,7 @@ from namedrop.models.neural.model import NeuralModel
 from namedrop.models.neural.vocabulary import lexicon_key
 from namedrop.text.tokens import UNSPACED, Tokens
 from namedrop.training.neural.samples import Floats
+from recipe.word_counts import Shares
 
 # A language's part of the new words. Scripts without capitals lean on the lexicon most.
 _PARTS = {
@@ -32,12 +32,13 @@ _RIDGE = 30.0
 _BLOCK = 2000
 
 
-def choose_words(shares: Mapping[str, Counter[str]], known: Sequence[str], count: int) -> list[str]:
+def choose_words(shares: Shares, known: Sequence[str], count: int) -> list[str]:
     """Return the `count` most frequent words that are not yet known, with each language taking its part."""
     old, ranks = set(known), dict[str, float]()
     for language, words in shares.items():
         if part := _PARTS.get(language, 1):
-            new = (word for word, _ in words.most_common() if word not in old and _is_key(word))
+            frequent = sorted(words, key=words.__getitem__, reverse=True)
+            new = (word for word in frequent if word not in old and _is_key(word))
             for rank, word in enumerate(new):
                 ranks[word] = min(ranks.get(word, np.inf), rank / part)
     return sorted(ranks, key=ranks.__getitem__)[:count]
@@ -48,7 +49,7 @@ def _is_key(word: str) -> bool:
 
 
 def extend_lexicon(
-    words: Sequence[str], rows: Floats, added: Sequence[str], shares: Mapping[str, Counter[str]], large: NeuralModel
+    words: Sequence[str], rows: Floats, added: Sequence[str], shares: Shares, large: NeuralModel
 ) -> tuple[list[str], Floats]:
     """Return the sorted words and their rows.
 
@@ -67,7 +68,7 @@ def extend_lexicon(
         new[start : start + _BLOCK, _READING] = _read_alone(large, added[start : start + _BLOCK]) @ projection
     words, rows = [*words, *added], np.vstack([rows, new.clip(-4, 4)])
     others = [own for language, own in shares.items() if language not in ("en", "hi-en")]
-    frequencies = [_as_column(max(own[word] for own in others)) for word in words]
+    frequencies = [_as_column(max(own.get(word, 0) for own in others)) for word in words]
     rows[:, _OTHER_FREQUENCY] = np.maximum(rows[:, _OTHER_FREQUENCY], frequencies)
     order = sorted(range(len(words)), key=words.__getitem__)
     return [words[number] for number in order], rows[order]

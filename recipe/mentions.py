@@ -28,6 +28,7 @@ from recipe.swaps import names_in_language, native_names, with_capitals, with_sw
 from recipe.verdicts import handle_verdicts, invented_candidates, judged, verdict
 
 _HITS_PER_POST = 4
+_LEAST_DEV_POSTS = 30
 _FEW_NAMES = ("xlime", "stackoverflow", "uner-sv", "turku")
 """Most posts of these corpora name nothing."""
 _SEARCHED_LANGUAGES = ("en", "es")
@@ -141,6 +142,11 @@ class Sources:
             rounds, rest = divmod(self.plan.scaled(count), len(examples))
             drawn += [(name, example) for example in examples * rounds + rng.sample(examples, rest)]
         return drawn
+
+    def dev_examples(self, name: str) -> list[Example]:
+        """Return a corpus's dev posts."""
+        examples = read_split(self.data, name, "dev")
+        return examples[: max(self.plan.scaled(len(examples)), _LEAST_DEV_POSTS)]
 
     def corpus_samples(self, counts: Mapping[str, int], rng: random.Random) -> list[Sample]:
         """Draw labelled posts, some with other names in them, and derive verdicts from their labels."""

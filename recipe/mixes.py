@@ -1,21 +1,20 @@
-"""How much of each source the small network reads in an epoch."""
+"""How much of each source a network reads in an epoch."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Mix(NamedTuple):
-    epochs: int
-    rate: float
-    """The peak learning rate."""
     corpora: Mapping[str, int]
     """How many posts are drawn from each public corpus."""
-    tagged: float
-    """How often each model-labelled post is read."""
+    tagged: int
+    """How many model-labelled posts are drawn."""
     written: float
     """The share of the model-written posts."""
     hits: float
     """The share of the training lists' hits."""
+    rehearsed: float
+    """On the English corpora, this share of the target is the small network's first answer. It evens out noise."""
 
 
 _ENGLISH = {
@@ -33,21 +32,29 @@ _OTHER_TEXT = {
 }  # fmt: skip
 
 CORPORA_MIX = Mix(
-    epochs=1,
-    rate=5e-4,
     corpora={name: 2 * count for name, count in (_ENGLISH | _OTHER_POSTS).items()} | _OTHER_TEXT,
     tagged=0,
     written=0.4,
     hits=1,
+    rehearsed=0.35,
 )
 """First the public corpora, most of which are not posts."""
 
 POSTS_MIX = Mix(
-    epochs=4,
-    rate=4e-4,
     corpora=_ENGLISH | _OTHER_POSTS | {name: count // 4 for name, count in _OTHER_TEXT.items()},
-    tagged=1,
+    tagged=80_000,
     written=0.25,
     hits=0.55,
+    rehearsed=0.25,
 )
 """Then real posts in every language."""
+
+LARGE_MIX = Mix(
+    corpora={"tweebank": 1500, "wnut17": 1200, "films": 300, "mitchell-es": 700, "darwish": 600, "parstwiner": 300}
+    | dict.fromkeys(("btc", "stackoverflow", "xlime-es", "uner-arabizi", *_OTHER_TEXT), 70),
+    tagged=15_000,
+    written=0.01,
+    hits=0.05,
+    rehearsed=0,
+)
+"""The large network knows the languages already, and costs twenty times as much for each post."""

@@ -11,11 +11,9 @@ from namedrop.text.common import EVERYDAY, rank
 from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 from namedrop.text.usage import usage
-from namedrop.training.written import read_written
 from recipe.corpora.catalogs import film_gazetteer
-from recipe.corpora.labelled import CORPORA, read_corpus
-from recipe.corpora.overlap import letters
-from recipe.corpora.splits import reserved_posts
+from recipe.corpora.labelled import CORPORA
+from recipe.corpora.splits import read_split, read_written_split
 from recipe.listed import Judged
 from recipe.mentions import Sources, is_film_dev
 from recipe.parts import parts_of_names, rival_organizations
@@ -28,18 +26,18 @@ _SHORT_LIST = 100
 _ORDINARY = ("tweebank", "wnut17", "twitter2015", "tweetner7", "mitchell-es")
 
 
-def other_verdicts(sources: Sources, seed: int) -> Iterator[Judged]:
+def other_verdicts(sources: Sources) -> Iterator[Judged]:
     """Yield names used both ways, parts of names, ordinary posts and film tweets. No encoder learns from them."""
-    groups = read_written("dev")
-    for group in groups:
+    groups = read_written_split(sources.data, "dev")
+    for group in groups[: sources.plan.scaled(len(groups))]:
         yield from _judged("written", Catalog([group.name], type=group.kind), group.posts, None, _WRITTEN_WEIGHT)
-    rng = random.Random(seed)
-    ordinary = [post for name in _ORDINARY for post in read_corpus(sources.data, name, "dev")]
+    rng = random.Random(sources.plan.seed)
+    ordinary = [post for name in _ORDINARY for post in sources.dev_examples(name)]
     for _ in range(2):
         yield from parts_of_names(ordinary, rng)
         yield from rival_organizations(ordinary, rng)
     # Every hit in ordinary posts, for a long list and for short ones. Of these, the training lists have only a sample.
-    ordinary = [post for name in _ORDINARY[:2] for post in read_corpus(sources.data, name, "dev")]
+    ordinary = [post for name in _ORDINARY[:2] for post in sources.dev_examples(name)]
     labelled = CORPORA["tweebank"].labelled
     yield from _judged("ordinary", Catalog(sources.catalogs["film"]), ordinary, labelled, 1)
     for kind in ("film", "brand", "game", "artist"):
@@ -53,12 +51,7 @@ def other_verdicts(sources: Sources, seed: int) -> Iterator[Judged]:
         )
     yield from _abbreviations(ordinary, labelled)
     films = Catalog(film_gazetteer(sources.data))
-    reserved = reserved_posts(sources.data)
-    posts = [
-        post
-        for post in read_corpus(sources.data, "films", "train")
-        if is_film_dev(post) and letters(post.text) not in reserved
-    ]
+    posts = [*filter(is_film_dev, read_split(sources.data, "films", "train"))]
     yield from _judged("film tweets", films, posts, ("WORK",), 1)
     # Those posts have few films, all of which the encoder has seen, and none is an everyday word.
     recent = [entry.name for entry in sources.catalogs["film"] if entry.year and entry.year > 2015]

@@ -1,7 +1,7 @@
 """Finish the two shipped models: fit each one's decision stage, and tune its tagger."""
 
+import random
 import sys
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +10,26 @@ from namedrop.models.cascade.model import Cascade, default_checksum
 from namedrop.models.decision.features import FEATURES, Rows, describe
 from namedrop.models.decision.stage import Decision
 from namedrop.models.folder import read_manifest
-from namedrop.models.neural.model import GRAPH_FILE, NeuralModel, load_neural, load_parts
+from namedrop.models.neural.model import NeuralModel, Tuning, load_neural, load_parts
+from namedrop.text.span import NAME_TYPES
 from namedrop.training.neural.decision import fit_decision
-from namedrop.training.neural.export import save_model
+from namedrop.training.neural.export import quantize, save_model
 from namedrop.training.neural.network import Shape
+from recipe.checkpoints import load_network
+from recipe.corpora.splits import read_split
+from recipe.corpora.tagged import TAGGED
 from recipe.dev import Trial
+from recipe.gold import with_noise
+from recipe.history import read_history
 from recipe.listed import Judged, judged_lists
 from recipe.mentions import Sources
+from recipe.mixes import POSTS_MIX
 from recipe.other_verdicts import other_verdicts
+from recipe.particles import fit_particles
+
+_DEFAULT_STAGES = ("small", "large", "vocabulary", "corpora", "posts", "default")
+_MEASURED_POSTS = 50
+"""So many posts of each corpus are drawn to measure the activations on."""
 
 _BATCH_POSTS = 2000
 _UNTAGGED_SHARE = 0.1
@@ -28,28 +40,34 @@ _CHOSEN_LIST_ODDS = 2.2
 """The training lists' hits were drawn from whole streams. Users' posts are more often about their short lists."""
 
 
-def finish_default(sources: Sources, work: Path, seed: int) -> None:
-    """Write `work/default` from `work/blend`."""
-    _finish(load_neural(work / "blend"), work / "blend", work / "default", sources, seed)
+def finish_default(sources: Sources, work: Path) -> None:
+    """Write `work/default` from `work/posts`."""
+    network, vocabulary = load_network(work / "posts")
+    rng = random.Random(sources.plan.seed)
+    counts = dict.fromkeys((*POSTS_MIX.corpora, *TAGGED), _MEASURED_POSTS)
+    graph = quantize(network, vocabulary, with_noise(sources.corpus_samples(counts, rng), rng))
+    labelled = (example for name in TAGGED for example in read_split(sources.data, name, "train"))
+    model = NeuralModel(graph, vocabulary, NAME_TYPES, Tuning(), particles=fit_particles(labelled, sources.plan.seed))
+    _tune(model, sources)
+    save_model(work / "default", graph, network.shape, model, recipe=read_history(work, *_DEFAULT_STAGES))
 
 
-def finish_accurate(sources: Sources, work: Path, seed: int) -> None:
+def finish_accurate(sources: Sources, work: Path) -> None:
     """Write `work/accurate` from `work/large`, as a second opinion on `work/default`."""
-    parts = load_parts(work / "large", read_manifest(work / "large")["settings"])
-    model = Cascade(load_neural(work / "default"), *parts)
-    _finish(model, work / "large", work / "accurate", sources, seed, default_checksum(work / "default"))
+    settings, first = read_manifest(work / "large")["settings"], load_neural(work / "default")
+    graph, vocabulary, *_ = load_parts(work / "large", settings)
+    model = Cascade(first, graph, vocabulary, NAME_TYPES, Tuning(), particles=first.particles)
+    _tune(model, sources)
+    record = {"follows": default_checksum(work / "default"), "recipe": read_history(work, "large", "accurate")}
+    save_model(work / "accurate", graph.read_bytes(), Shape(**settings["shape"]), model, **record)
 
 
-def _finish(
-    model: NeuralModel, source: Path, target: Path, sources: Sources, seed: int, follows: str | None = None
-) -> None:
-    posts = list(chain(judged_lists(sources.data, seed, held_out=True), other_verdicts(sources, seed)))
-    model.decision = train_decision(model, posts, seed)
-    trial = Trial(model, sources.data)
+def _tune(model: NeuralModel, sources: Sources) -> None:
+    posts = [*judged_lists(sources, held_out=True), *other_verdicts(sources)]
+    model.decision = train_decision(model, posts, sources.plan.seed)
+    trial = Trial(model, sources)
     model.tuning = trial.tune()
-    print(f"{target.name} on the dev splits: {trial.summary(model.tuning)}", file=sys.stderr)
-    shape = Shape(**read_manifest(source)["settings"]["shape"])
-    save_model(target, (source / GRAPH_FILE).read_bytes(), shape, model, follows=follows)
+    print(f"On the dev splits: {trial.summary(model.tuning)}", file=sys.stderr)
 
 
 def train_decision(model: NeuralModel, posts: list[Judged], seed: int) -> Decision:

@@ -9,18 +9,20 @@ import torch
 
 from recipe.history import record_stage
 from recipe.mentions import Sources
-from recipe.mixes import CORPORA_MIX, POSTS_MIX
+from recipe.mixes import CORPORA_MIX, LARGE_MIX, POSTS_MIX
+from recipe.networks import CORPORA_SCHEDULE, LARGE_SCHEDULE, POSTS_SCHEDULE, train
 from recipe.shipped import finish_accurate, finish_default
 from recipe.start import copy_start
-from recipe.student import train_student
-from recipe.vocabulary import extend_vocabulary
+from recipe.vocabulary import choose_large_vocabulary, extend_vocabulary
 
 STAGES: dict[str, Callable[[Sources, Path], None]] = {
     "small": lambda _, work: copy_start("small", work / "small"),
     "large": lambda _, work: copy_start("large", work / "large"),
     "vocabulary": extend_vocabulary,
-    "corpora": partial(train_student, CORPORA_MIX, "vocabulary", "corpora"),
-    "posts": partial(train_student, POSTS_MIX, "corpora", "posts"),
+    "corpora": partial(train, "vocabulary", "corpora", CORPORA_MIX, CORPORA_SCHEDULE),
+    "posts": partial(train, "corpora", "posts", POSTS_MIX, POSTS_SCHEDULE),
+    "large-vocabulary": choose_large_vocabulary,
+    "large-posts": partial(train, "large-vocabulary", "large-posts", LARGE_MIX, LARGE_SCHEDULE),
     "default": finish_default,
     "accurate": finish_accurate,
 }

@@ -25,5 +25,6 @@ def read_tagged(data: Path, name: str, split: str) -> list[Example]:
             spans = [Span(int(start), int(end), label) for start, end, label in (n.split(":") for n in names.split())]
             unclear = tuple((span.start, span.end) for span in spans if span.type == _UNCLEAR)
             sure = tuple(span for span in spans if span.type != _UNCLEAR)
-            examples.append(Example(texts[reference], sure, unlabelled=unclear))
+            if (0, len(texts[reference])) not in unclear or split != "train":
+                examples.append(Example(texts[reference], sure, unlabelled=unclear))
     return examples

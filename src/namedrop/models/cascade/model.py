@@ -13,6 +13,7 @@ from namedrop.models.base import Query
 from namedrop.models.decision.stage import Decision
 from namedrop.models.folder import DEFAULT_FOLDER, MANIFEST
 from namedrop.models.neural.model import GRAPH_FILE, NeuralModel, Outputs, Tuning, load_neural, load_parts
+from namedrop.models.neural.particles import Particles
 from namedrop.models.neural.vocabulary import PieceVocabulary
 
 # On the dev splits, asking about every post as well is no more accurate.
@@ -32,8 +33,9 @@ class Cascade(NeuralModel):
         types: Sequence[str],
         tuning: Tuning,
         decision: Decision | None = None,
+        particles: Particles | None = None,
     ) -> None:
-        super().__init__(graph, vocabulary, types, tuning, decision)
+        super().__init__(graph, vocabulary, types, tuning, decision, particles)
         self._first = first
 
     def run(self, queries: Sequence[Query], *, tag: bool = True, states: bool = False) -> Outputs:

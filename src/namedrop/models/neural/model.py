@@ -19,6 +19,9 @@ from namedrop.models.decision.stage import DECISION_FILE, Decision
 from namedrop.models.folder import DEFAULT_FOLDER, load_model
 from namedrop.models.neural.decode import Floats, decode
 from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
+from namedrop.models.neural.hashtags import HashtagReader
+from namedrop.models.neural.particles import PARTICLES_FILE, Particles
+from namedrop.models.neural.separators import separate_names
 from namedrop.models.neural.vocabulary import WINDOW, PieceVocabulary, WordVocabulary
 from namedrop.models.neural.windows import window_of, windows
 from namedrop.text.span import Span
@@ -69,8 +72,12 @@ class NeuralModel:
         types: Sequence[str],
         tuning: Tuning,
         decision: Decision | None = None,
+        particles: Particles | None = None,
     ) -> None:
-        """Without a `decision` stage of its own, it takes the default model's."""
+        """Without a `decision` stage of its own, it takes the default model's.
+
+        Without `particles`, as in format 1, its spans are whole words as the tagger marks them.
+        """
         options = onnxruntime.SessionOptions()
         # With no thread pool, a session survives a fork. More cores come from more processes or threads.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -82,6 +89,8 @@ class NeuralModel:
         self.types = tuple(types)
         self.tuning = tuning
         self.decision = decision or Decision.load(DEFAULT_FOLDER / DECISION_FILE)
+        self.particles = particles
+        self._hashtags = HashtagReader(self._tag_words)
 
     @property
     def tag_threshold(self) -> float:
@@ -92,7 +101,15 @@ class NeuralModel:
         return self.tuning.find_threshold
 
     def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
-        return self.interpret(queries, self.run(queries, tag=tag), self.tuning, explain=explain)
+        predictions = self.interpret(queries, self.run(queries, tag=tag), self.tuning, explain=explain)
+        if tag and self.particles:
+            posts, spans = [query.tokens for query in queries], [each.spans for each in predictions]
+            self._hashtags.add_names(posts, spans, self.tag_threshold)
+        return predictions
+
+    def _tag_words(self, posts: list[Tokens]) -> list[list[Span]]:
+        queries = [*map(Query, posts)]
+        return [each.spans for each in self.interpret(queries, self.run(queries), self.tuning)]
 
     def interpret(
         self, queries: Sequence[Query], outputs: Outputs, tuning: Tuning, *, explain: bool = False
@@ -107,14 +124,20 @@ class NeuralModel:
             own = slice(taken, taken := taken + len(query.candidates))
             predictions.append(Prediction([], scores[own], reasons[own]))
         if len(outputs.probabilities):
-            lengths = [len(query.tokens.words) for query in queries]
-            for post, first, stop, kind, score in decode(
-                outputs.probabilities, lengths, tuning.boosts, tuning.tag_calibration
-            ):
-                tokens = queries[post].tokens
-                if _can_be_name(tokens, first, stop):
-                    predictions[post].spans.append(Span(*tokens.span(first, stop), self.types[kind], score))
+            for post, span in self._spans([query.tokens for query in queries], outputs.probabilities, tuning):
+                predictions[post].spans.append(span)
         return predictions
+
+    def _spans(self, posts: list[Tokens], probabilities: Floats, tuning: Tuning) -> Iterator[tuple[int, Span]]:
+        if self.particles:
+            probabilities = separate_names(probabilities, posts, self.types)
+        lengths = [len(tokens.words) for tokens in posts]
+        for post, first, stop, kind, score in decode(probabilities, lengths, tuning.boosts, tuning.tag_calibration):
+            tokens, label = posts[post], self.types[kind]
+            if _can_be_name(tokens, first, stop):
+                start, end = tokens.span(first, stop)
+                before, after = self.particles.cut(tokens.text[start:end], label) if self.particles else (0, 0)
+                yield post, Span(start + before, end - after, label, score)
 
     def run(self, queries: Sequence[Query], *, tag: bool = True, states: bool = False) -> Outputs:
         readings = list(self._readings(queries, tag))
@@ -208,11 +231,12 @@ def load_vocabulary(folder: Path) -> PieceVocabulary:
 
 def load_parts(
     folder: Path, settings: dict[str, Any]
-) -> tuple[Path, PieceVocabulary, list[str], Tuning, Decision | None]:
+) -> tuple[Path, PieceVocabulary, list[str], Tuning, Decision | None, Particles | None]:
     """Read a network's folder. In format 1, the default decision stage takes the place of the table of shifts."""
     tuning = Tuning(**{field.name: settings["tuning"][field.name] for field in fields(Tuning)})
     decision = Decision.load(folder / DECISION_FILE) if (folder / DECISION_FILE).exists() else None
-    return folder / GRAPH_FILE, load_vocabulary(folder), settings["types"], tuning, decision
+    particles = Particles.load(folder / PARTICLES_FILE) if (folder / PARTICLES_FILE).exists() else None
+    return folder / GRAPH_FILE, load_vocabulary(folder), settings["types"], tuning, decision, particles
 
 
 def load(folder: Path, settings: dict[str, Any]) -> NeuralModel:

@@ -137,7 +137,7 @@ class _Trainer:
         )
         graph = quantize(network, vocabulary, windows[:2000] + rehearsed[:2000], four_bit=four_bit)
         tuning = Tuning() if self.base else self.old.tuning
-        return network, graph, NeuralModel(graph, vocabulary, self.types, tuning, self.old.decision)
+        return network, graph, NeuralModel(graph, vocabulary, self.types, tuning, self.old.decision, self.old.particles)
 
     def _from_old(self, own: _Draw, posts: int) -> tuple[Network, PieceVocabulary, list[Sample], bool]:
         network, four_bit = restore(self.folder)

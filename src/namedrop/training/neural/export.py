@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from namedrop.models.decision.stage import DECISION_FILE
 from namedrop.models.folder import writing_model
 from namedrop.models.neural.model import GRAPH_FILE, LEXICON_FILE, TOKENIZER_FILE, NeuralModel
+from namedrop.models.neural.particles import PARTICLES_FILE
 from namedrop.models.neural.vocabulary import PieceVocabulary, WordVocabulary
 from namedrop.training.neural.batches import pack, plan_batches
 from namedrop.training.neural.graph import write_graph
@@ -65,13 +66,17 @@ def _channels(batches: Tensor) -> Channels:
     return Channels(lows.min(0), highs.max(0), means.mean(0), squares.mean(0) - means.mean(0) ** 2)
 
 
-def save_model(folder: Path, graph: bytes, shape: Shape, model: NeuralModel, *, follows: str | None = None) -> None:
-    """Write a model whose graph and shape are given. A large network `follows` the default one of that checksum."""
+def save_model(folder: Path, graph: bytes, shape: Shape, model: NeuralModel, **record: Any) -> None:
+    """Write a model whose graph and shape are given, with a `record` of more settings.
+
+    A large network `follows` the default one of that checksum.
+    """
     settings = {"types": list(model.types), "shape": asdict(shape), "tuning": asdict(model.tuning)}
-    engine, extra = ("cascade", {"follows": follows}) if follows else ("neural", {})
-    with writing_model(folder, engine, settings | extra) as partial:
+    with writing_model(folder, "cascade" if "follows" in record else "neural", settings | record) as partial:
         (partial / GRAPH_FILE).write_bytes(graph)
         model.decision.save(partial / DECISION_FILE)
+        if model.particles:
+            model.particles.save(partial / PARTICLES_FILE)
         save_vocabulary(partial, model.vocabulary)
 
 

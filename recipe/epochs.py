@@ -1,4 +1,4 @@
-"""Train the small network: its tagger on every language, and its verifier on real lists."""
+"""Draw what a network reads in an epoch: labelled posts, hashtags, and hits of lists."""
 
 import random
 from collections.abc import Iterator
@@ -7,10 +7,8 @@ from pathlib import Path
 
 from namedrop.models.neural.model import load_neural
 from namedrop.text.tokens import Tokens
-from namedrop.training.neural.fit import Schedule, fit
 from namedrop.training.neural.rehearsal import tag_probabilities
 from namedrop.training.neural.samples import Floats, Sample, in_windows
-from recipe.checkpoints import load_network, save_network
 from recipe.corpora.splits import language_of, read_split
 from recipe.corpora.tagged import TAGGED
 from recipe.gold import with_noise
@@ -22,33 +20,14 @@ from recipe.mixes import Mix
 from recipe.parts import parts_of_names
 from recipe.verdicts import verdict
 
-_NAMED_POSTS = {"twitter2015": 1200, "tweetner7": 1200, "btc": 800, "mitchell-es": 500}
-_JUDGED_POSTS = 3000
-_UNLABELLED_POSTS = 7000
+# These are drawn in step with the training lists' hits.
+_NAMED_POSTS = {"twitter2015": 2000, "tweetner7": 2000, "btc": 1400, "mitchell-es": 800}
+_JUDGED_POSTS = 5000
+_UNLABELLED_POSTS = 11_000
 _SURELY_PLAIN = 0.97
-_REHEARSED_SHARE = 0.35
-"""On the English corpora, so much of the target is the network's own first answer, which evens out their noise."""
 
 
-def train_student(mix: Mix, source: str, target: str, sources: Sources, work: Path) -> None:
-    """Go on from `work/source`, and write `work/target`."""
-    network, vocabulary = load_network(work / source)
-    schedule = Schedule(
-        mix.epochs,
-        mix.rate,
-        layer_decay=1,
-        head_rate=5e-4,
-        piece_rate=1.5e-3,
-        positions=1600,
-        verifier_weight=3,
-        lexicon_dropout=0.08,
-        seed=sources.plan.seed + bool(mix.tagged),
-    )
-    fit(network, vocabulary, _Epochs(mix, sources, work).draw, schedule, work / f"{target}.checkpoint")
-    save_network(work / target, network, vocabulary)
-
-
-class _Epochs:
+class Epochs:
     """Draws each epoch's samples."""
 
     def __init__(self, mix: Mix, sources: Sources, work: Path) -> None:
@@ -63,22 +42,26 @@ class _Epochs:
         english = {name: count for name, count in mix.corpora.items() if language_of(name) == "en"}
         rehearsed = sources.corpus_samples(english, rng)
         for sample, soft in zip(rehearsed, self._first_answers([each.words for each in rehearsed]), strict=True):
-            sample.soft, sample.weight = _REHEARSED_SHARE * soft, (1 - _REHEARSED_SHARE) * sample.weight
+            sample.soft, sample.weight = mix.rehearsed * soft, (1 - mix.rehearsed) * sample.weight
         others = {name: count for name, count in mix.corpora.items() if name not in english}
-        if mix.tagged:
-            others |= {name: int(mix.tagged * len(read_split(sources.data, name, "train"))) for name in TAGGED}
         groups = [group for group in sources.groups if rng.random() < mix.written * sources.plan.scale]
         return [
             *rehearsed,
-            *sources.corpus_samples(others, rng),
+            *sources.corpus_samples(others | self._tagged_counts, rng),
             *sources.written_samples(groups, rng, swap=0.3),
-            *rng.sample(sources.judged_samples(), sources.plan.scaled(_JUDGED_POSTS)),
+            *rng.sample(sources.judged_samples(), self._with_hits(_JUDGED_POSTS)),
         ]
 
+    @cached_property
+    def _tagged_counts(self) -> dict[str, int]:
+        sizes = {name: len(read_split(self.sources.data, name, "train")) for name in TAGGED if self.mix.tagged}
+        return {name: self.mix.tagged * size // sum(sizes.values()) for name, size in sizes.items()}
+
+    def _with_hits(self, count: int) -> int:
+        return self.sources.plan.scaled(int(self.mix.hits * count))
+
     def _hashtags(self, rng: random.Random) -> Iterator[Sample]:
-        if self.mix.tagged:
-            counts = {name: len(read_split(self.sources.data, name, "train")) for name in TAGGED}
-            yield from hashtag_samples(example for _, example in self.sources.draw_examples(counts, rng))
+        return hashtag_samples(example for _, example in self.sources.draw_examples(self._tagged_counts, rng))
 
     @cached_property
     def _listed(self) -> list[Sample]:
@@ -86,12 +69,13 @@ class _Epochs:
 
     def _hits(self, rng: random.Random) -> Iterator[Sample]:
         yield from with_hits_swapped([sample for sample in self._listed if rng.random() < self.mix.hits], rng)
-        named = (example for _, example in self.sources.draw_examples(_NAMED_POSTS, rng))
+        counts = {name: int(self.mix.hits * count) for name, count in _NAMED_POSTS.items()}
+        named = (example for _, example in self.sources.draw_examples(counts, rng))
         yield from hit_samples(parts_of_names(named, rng))
 
     def _plain_words(self, rng: random.Random) -> Iterator[Sample]:
         """Yield unlabelled posts, where a catalog hit in lower case that the tagger leaves out is false."""
-        texts = rng.sample(list(self.sources.real_posts.values()), self.sources.plan.scaled(_UNLABELLED_POSTS))
+        texts = rng.sample(list(self.sources.real_posts.values()), self._with_hits(_UNLABELLED_POSTS))
         posts = [*map(Tokens, texts)]
         answers = self._first_answers([tokens.words for tokens in posts])
         for tokens, soft, hits in zip(posts, answers, self.sources.hits(texts, rng, 8), strict=True):
