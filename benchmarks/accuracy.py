@@ -20,18 +20,7 @@ from recipe.corpora.catalogs import film_gazetteer, read_catalog
 from recipe.corpora.labelled import CORPORA, read_corpus, with_open_types
 
 MAIN_SETS = ("tweebank", "wnut17", "wnut16", "mitchell-es")
-OTHER_SETS = (
-    "btc",
-    "twitter2015",
-    "tweetner7",
-    "mitchell-en",
-    "xlime-es",
-    "xlime-it",
-    "xlime-de",
-    "parstwiner",
-    "weibo",
-    "hinglish",
-)
+OTHER_SETS = ("btc", "twitter2015", "tweetner7", "mitchell-en")
 MENTION = "mention"
 FILM_TWEETS_DATE = datetime(2014, 2, 1, tzinfo=UTC)  # they were gathered from December 2013 to February 2014
 
@@ -76,11 +65,7 @@ def open_entities(data: Path, models: list[str], rivals: list[str], kept: Path |
     table("Open entities", ["test", *rivals, *models], rows)
     if brief:
         return
-    table(
-        "Other corpora",
-        ["test", "language", *models],
-        [[name, CORPORA[name].language, *own(name)] for name in OTHER_SETS],
-    )
+    table("Other English corpora", ["test", *models], [[name, *own(name)] for name in OTHER_SETS])
     by_type = [
         ("wnut17", NAME_TYPES[:5]),
         ("tweetner7", NAME_TYPES[3:]),

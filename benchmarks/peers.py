@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from namedrop.text.span import Span
@@ -17,10 +17,16 @@ SPACY = {
     "spaCy es": "es_core_news_md",
 }
 BERT = "bert-base-NER"
+BY_LANGUAGE = {code: f"{code}_core_news_md" for code in "de el es fi fr it ja ko nl pl pt ro sv".split()}
+BY_LANGUAGE |= {"en": "en_core_web_sm", "ru": "ru_core_news_lg", "zh": "zh_core_web_md"}
+MULTILINGUAL = "xx_ent_wiki_sm"
 
 _TYPES = {
     "PERSON": "PERSON", "PER": "PERSON", "ORG": "ORGANIZATION", "GPE": "LOCATION", "LOC": "LOCATION", "FAC": "LOCATION",
     "WORK_OF_ART": "WORK", "PRODUCT": "PRODUCT", "EVENT": "EVENT",
+    **dict.fromkeys(("PS", "PRS", "persName"), "PERSON"),
+    **dict.fromkeys(("OG", "orgName", "ORGANIZATION"), "ORGANIZATION"),
+    **dict.fromkeys(("LC", "placeName", "geogName", "FACILITY"), "LOCATION"),
 }  # fmt: skip
 # The spaCy types under which a keyword hit of each kind is kept.
 _FITTING = {
@@ -34,7 +40,7 @@ _FITTING = {
 }
 
 
-@cache
+@lru_cache(maxsize=4)
 def load(peer: str) -> Callable[[Sequence[str]], Spans]:
     if peer == BERT:
         from transformers import pipeline
@@ -48,7 +54,10 @@ def load(peer: str) -> Callable[[Sequence[str]], Spans]:
         )
     import spacy
 
-    nlp = spacy.load(SPACY[peer], enable=["ner", "transformer"] if peer == "spaCy trf" else ["ner"])
+    nlp = spacy.load(SPACY.get(peer, peer), exclude=["lemmatizer"])
+    # In some pipelines, the NER reads a shared encoder.
+    shared = [name for name, part in nlp.pipeline if "ner" in getattr(part, "listening_components", ())]
+    nlp.select_pipes(enable=["ner", *shared])
     return _by_length(
         lambda texts: [
             [Span(span.start_char, span.end_char, _TYPES.get(span.label_, "")) for span in doc.ents]

@@ -5,16 +5,17 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import onnx
+from onnx import numpy_helper
 
 from namedrop.models.cascade.model import Cascade, default_checksum
 from namedrop.models.decision.features import FEATURES, Rows, describe
 from namedrop.models.decision.stage import Decision
-from namedrop.models.folder import read_manifest
-from namedrop.models.neural.model import NeuralModel, Tuning, load_neural, load_parts
+from namedrop.models.neural.model import GRAPH_FILE, NeuralModel, Tuning, load_neural
 from namedrop.text.span import NAME_TYPES
 from namedrop.training.neural.decision import fit_decision
 from namedrop.training.neural.export import quantize, save_model
-from namedrop.training.neural.network import Shape
+from namedrop.training.neural.samples import Floats, Sample
 from recipe.checkpoints import load_network
 from recipe.corpora.splits import read_split
 from recipe.corpora.tagged import TAGGED
@@ -24,10 +25,12 @@ from recipe.history import read_history
 from recipe.listed import Judged, judged_lists
 from recipe.mentions import Sources
 from recipe.mixes import POSTS_MIX
+from recipe.networks import LARGE_SCHEDULE
 from recipe.other_verdicts import other_verdicts
 from recipe.particles import fit_particles
 
 _DEFAULT_STAGES = ("small", "large", "vocabulary", "corpora", "posts", "default")
+_ACCURATE_STAGES = ("large", "large-vocabulary", "large-posts", "accurate")
 _MEASURED_POSTS = 50
 """So many posts of each corpus are drawn to measure the activations on."""
 
@@ -43,9 +46,7 @@ _CHOSEN_LIST_ODDS = 2.2
 def finish_default(sources: Sources, work: Path) -> None:
     """Write `work/default` from `work/posts`."""
     network, vocabulary = load_network(work / "posts")
-    rng = random.Random(sources.plan.seed)
-    counts = dict.fromkeys((*POSTS_MIX.corpora, *TAGGED), _MEASURED_POSTS)
-    graph = quantize(network, vocabulary, with_noise(sources.corpus_samples(counts, rng), rng))
+    graph = quantize(network, vocabulary, _some_of_everything(sources))
     labelled = (example for name in TAGGED for example in read_split(sources.data, name, "train"))
     model = NeuralModel(graph, vocabulary, NAME_TYPES, Tuning(), particles=fit_particles(labelled, sources.plan.seed))
     _tune(model, sources)
@@ -53,13 +54,33 @@ def finish_default(sources: Sources, work: Path) -> None:
 
 
 def finish_accurate(sources: Sources, work: Path) -> None:
-    """Write `work/accurate` from `work/large`, as a second opinion on `work/default`."""
-    settings, first = read_manifest(work / "large")["settings"], load_neural(work / "default")
-    graph, vocabulary, *_ = load_parts(work / "large", settings)
+    """Write `work/accurate` from `work/large-posts`, as a second opinion on `work/default`."""
+    network, vocabulary = load_network(work / "large-posts")
+    dampings = _frozen_dampings(work / "large")
+    graph = quantize(network, vocabulary, _some_of_everything(sources), four_bit=True, dampings=dampings)
+    first = load_neural(work / "default")
     model = Cascade(first, graph, vocabulary, NAME_TYPES, Tuning(), particles=first.particles)
     _tune(model, sources)
-    record = {"follows": default_checksum(work / "default"), "recipe": read_history(work, "large", "accurate")}
-    save_model(work / "accurate", graph.read_bytes(), Shape(**settings["shape"]), model, **record)
+    record = {"follows": default_checksum(work / "default"), "recipe": read_history(work, *_ACCURATE_STAGES)}
+    save_model(work / "accurate", graph, network.shape, model, **record)
+
+
+def _some_of_everything(sources: Sources) -> list[Sample]:
+    rng = random.Random(sources.plan.seed)
+    return with_noise(sources.corpus_samples(dict.fromkeys((*POSTS_MIX.corpora, *TAGGED), _MEASURED_POSTS), rng), rng)
+
+
+def _frozen_dampings(folder: Path) -> dict[str, Floats]:
+    """Return the damping with which each linear layer that training leaves alone was first rounded."""
+    stored = {tensor.name: tensor for tensor in onnx.load(folder / GRAPH_FILE).graph.initializer}
+    frozen = tuple(f"layers.{number}." for number in range(LARGE_SCHEDULE.frozen_layers))
+    names = [name.removesuffix(".int8") for name in stored if name.startswith(frozen) and name.endswith(".int8")]
+    return {
+        name: numpy_helper.to_array(stored[f"{name}.damping"])
+        if f"{name}.damping" in stored
+        else np.ones(stored[f"{name}.int8"].dims[0], np.float32)
+        for name in names
+    }
 
 
 def _tune(model: NeuralModel, sources: Sources) -> None:

@@ -1,11 +1,10 @@
-import json
 import random
 
 import numpy as np
 import onnx
 import pytest
 import torch
-from safetensors.torch import save_file
+from encoders import write_encoder
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from namedrop import Catalog, NamedropError, Recognizer
@@ -50,24 +49,7 @@ def tiny_bert(tmp_path_factory):
     tokenizer = Tokenizer(models.WordPiece({word: number for number, word in enumerate(words)}, unk_token="[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
-    tokenizer.save(str(folder / "tokenizer.json"))
-    config = {"model_type": "bert", "hidden_act": "gelu", "hidden_size": 64, "num_hidden_layers": 2,
-              "num_attention_heads": 2, "intermediate_size": 64, "layer_norm_eps": 1e-12}  # fmt: skip
-    (folder / "config.json").write_text(json.dumps(config))
-    torch.manual_seed(0)
-    tables = {"word": len(words), "position": 512, "token_type": 2}
-    weights = {f"embeddings.{name}_embeddings.weight": torch.randn(rows, 64) for name, rows in tables.items()}
-    weights["embeddings.position_embeddings.weight"] *= 0.1
-    norms = ["embeddings.LayerNorm"]
-    for layer in ("encoder.layer.0", "encoder.layer.1"):
-        norms += [f"{layer}.attention.output.LayerNorm", f"{layer}.output.LayerNorm"]
-        parts = ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"]
-        for part in [*parts, "intermediate.dense", "output.dense"]:
-            weights |= {f"{layer}.{part}.weight": torch.randn(64, 64) * 0.05, f"{layer}.{part}.bias": torch.zeros(64)}
-    for norm in norms:
-        weights |= {f"{norm}.gamma": torch.ones(64), f"{norm}.beta": torch.zeros(64)}
-    save_file({f"bert.{name}": value for name, value in weights.items()}, folder / "model.safetensors")
-    return str(folder)
+    return write_encoder(folder, tokenizer, 64)
 
 
 def test_weights_rebuilt_from_the_shipped_file_agree_with_it():

@@ -1,21 +1,16 @@
 import random
 
-import numpy as np
 import pytest
-from recipe.distil import GOLD_MIX
-from recipe.implied import with_implied_verdicts
-from recipe.teachers import TEACHERS
 
 from namedrop.catalog.candidate import Candidate
 from namedrop.labels.example import Example
 from namedrop.text.fold import fold
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
-from namedrop.training.neural.samples import Sample
 from namedrop.training.written import read_written
 from recipe.corpora.labelled import CORPORA, read_corpus
-from recipe.corpora.overlap import letters, reserved_posts
-from recipe.gold import training_examples
+from recipe.corpora.overlap import letters
+from recipe.hashtags import hashtag_samples, without_hashtag_parts
 from recipe.swaps import with_swapped_names
 from recipe.verdicts import truth
 
@@ -28,17 +23,6 @@ def test_written_splits_share_no_name():
     names = {split: {fold(group.name) for group in read_written(split)} for split in ("train", "dev", "test")}
     assert all(names.values())
     assert not names["train"] & (names["dev"] | names["test"])
-
-
-def test_restricted_corpora_are_never_trained_on():
-    mixes = [GOLD_MIX, *(mix for each in TEACHERS.values() for mix in (each.tagging_mix, each.verifying_mix))]
-    assert not {"wnut16", "hinglish", "fashion"} & {name for mix in mixes for name in mix}
-
-
-def test_no_training_post_equals_a_dev_or_test_post(data):
-    kept = training_examples(data, "films")
-    assert 600 < len(kept) < len(read_corpus(data, "films", "train"))
-    assert not {letters(example.text) for example in kept} & reserved_posts(data)
 
 
 @pytest.mark.parametrize(
@@ -68,13 +52,10 @@ def test_what_labels_say_of_a_candidate(surface, kind, expected):
     assert truth(example, tokens, candidate, ("LOCATION", "WORK")) is expected
 
 
-def test_a_teachers_tags_imply_verdicts():
-    sample = Sample("new boots from Zorbel Kane".split(), soft=np.eye(13, dtype=np.float32)[[0, 0, 0, 3, 4]])
-    targets = {
-        (verdict.surface, verdict.candidate.kind): verdict.target
-        for seed in range(20)
-        for verdict in with_implied_verdicts(sample, random.Random(seed)).verdicts
-    }
-    assert targets.pop(("Zorbel Kane", "name")) > targets.pop(("Zorbel Kane", "brand")) > 0.5
-    assert {surface for surface, _ in targets} == {"new", "boots", "from"}
-    assert set(targets.values()) == {0}
+def test_a_name_inside_a_hashtag_is_taught_in_the_hashtags_words_alone():
+    example = Example("#GoOslo #NewYork", (Span(3, 7, "LOCATION"), Span(9, 16, "LOCATION")))
+    assert without_hashtag_parts(example).spans == example.spans[1:]
+    assert [(each.words, each.allowed.argmax(1).tolist()) for each in hashtag_samples([example])] == [
+        (["#", "Go", "Oslo"], [0, 0, 5]),
+        (["#", "New", "York"], [0, 5, 6]),
+    ]

@@ -32,8 +32,9 @@ def separate_names(probabilities: Floats, posts: Sequence[Tokens], types: Sequen
     result = probabilities.copy()
     for tag in inside:
         result[starts, tag - 1] += result[starts, tag]
+        result[starts, tag] = 0
         result[signs, 0] += result[signs, tag - 1] + result[signs, tag]
-        result[starts, tag] = result[signs, tag - 1] = result[signs, tag] = 0
+        result[signs, tag - 1] = result[signs, tag] = 0
     return result
 
 

@@ -1,7 +1,7 @@
 """From a trained network to a model that runs, and to its folder."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,21 +17,25 @@ from namedrop.models.neural.vocabulary import PieceVocabulary, WordVocabulary
 from namedrop.training.neural.batches import pack, plan_batches
 from namedrop.training.neural.graph import write_graph
 from namedrop.training.neural.network import Network, Shape
-from namedrop.training.neural.rounding import Channels
+from namedrop.training.neural.rounding import Channels, Floats
 from namedrop.training.neural.samples import Sample
 
 _CALIBRATION_POSTS = 400
 
 
 def quantize(
-    network: Network, vocabulary: PieceVocabulary, samples: Sequence[Sample], *, four_bit: bool = False
+    network: Network,
+    vocabulary: PieceVocabulary,
+    samples: Sequence[Sample],
+    *,
+    four_bit: bool = False,
+    dampings: Mapping[str, Floats] | None = None,
 ) -> bytes:
     """The ONNX graph, with activation ranges measured on some of the samples."""
     rng = random.Random(0)
     chosen = rng.sample(samples, min(len(samples), _CALIBRATION_POSTS))
-    return write_graph(
-        network, _measure_inputs(network, vocabulary, plan_batches(chosen, vocabulary, 400, rng)), four_bit=four_bit
-    )
+    seen = _measure_inputs(network, vocabulary, plan_batches(chosen, vocabulary, 400, rng))
+    return write_graph(network, seen, four_bit=four_bit, dampings=dampings or {})
 
 
 @torch.no_grad()

@@ -13,17 +13,27 @@ from onnx import TensorProto, helper, numpy_helper
 
 from namedrop.models.neural.facts import FACTS
 from namedrop.training.neural.network import Network
-from namedrop.training.neural.rounding import FOUR_BIT_MIDDLE, Channels, choose_damping, pack_four_bit, round_linear
+from namedrop.training.neural.rounding import (
+    FOUR_BIT_MIDDLE,
+    Channels,
+    Floats,
+    choose_damping,
+    pack_four_bit,
+    round_linear,
+)
 
 _RUNTIME = "com.microsoft"
 
 
 class _Writer:
-    def __init__(self, network: Network, inputs: Mapping[str, Channels], four_bit: bool) -> None:
+    def __init__(
+        self, network: Network, inputs: Mapping[str, Channels], four_bit: bool, dampings: Mapping[str, Floats]
+    ) -> None:
         self.weights = {name: value.detach().float().numpy() for name, value in network.state_dict().items()}
         self.shape = network.shape
         self.inputs = inputs
         self.four_bit = four_bit
+        self.dampings = dampings
         self.nodes: list[onnx.NodeProto] = []
         self.initializers: list[TensorProto] = []
 
@@ -64,7 +74,9 @@ class _Writer:
     def linears(self, source: str, *names: str) -> list[str]:
         """Linear layers that read the same input, which is quantized once."""
         seen = self.inputs[names[0]]
-        damping = choose_damping(seen, [self.weights[f"{name}.weight"] for name in names])
+        damping = self.dampings.get(names[0])
+        if damping is None:
+            damping = choose_damping(seen, [self.weights[f"{name}.weight"] for name in names])
         if damping.max() > 1:
             source = self.op("Mul", source, self.constant(1 / damping))
         least, greatest = seen.input_range(damping)
@@ -173,9 +185,15 @@ class _Writer:
         self.op("Reshape", logits, self.constant([-1]), output="logits")
 
 
-def write_graph(network: Network, seen: Mapping[str, Channels], *, four_bit: bool = False) -> bytes:
-    """`seen` describes each linear layer's input. With `four_bit`, the piece table takes half the room."""
-    writer = _Writer(network, seen, four_bit)
+def write_graph(
+    network: Network, seen: Mapping[str, Channels], *, four_bit: bool, dampings: Mapping[str, Floats]
+) -> bytes:
+    """Write the graph. `seen` describes each linear layer's input.
+
+    With `four_bit`, the piece table takes half the room. A restored layer that keeps its `dampings` and has
+    not been trained is not rounded a second time.
+    """
+    writer = _Writer(network, seen, four_bit, dampings)
     states = writer.embed()
     names = [f"layers.{number}" for number in range(network.shape.layers)]
     shallow = network.shape.layers - network.shape.deep_layers
