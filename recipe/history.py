@@ -10,8 +10,8 @@ from recipe.plan import Plan
 from recipe.start import git
 
 
-def record_stage(work: Path, stage: str, plan: Plan) -> None:
-    """Write the record of a stage that starts now. The project's own data is part of the commit."""
+def describe_run(plan: Plan) -> str:
+    """Return, as JSON, the record of a run that starts now. The project's own data is part of the commit."""
     record = {
         "commit": git("describe", "--always", "--dirty", "--exclude=*").decode().strip(),
         "provenance_sha256": hashlib.sha256(PROVENANCE.read_bytes()).hexdigest(),
@@ -19,7 +19,7 @@ def record_stage(work: Path, stage: str, plan: Plan) -> None:
         "scale": plan.scale,
         "without": sorted(plan.without),
     }
-    (work / f"{stage}.json").write_text(json.dumps(record), encoding="utf-8")
+    return json.dumps(record)
 
 
 def read_history(work: Path, *stages: str) -> dict[str, Any]:

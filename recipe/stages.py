@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from recipe.history import record_stage
+from recipe.history import describe_run
 from recipe.mentions import Sources
 from recipe.mixes import CORPORA_MIX, LARGE_MIX, POSTS_MIX
 from recipe.networks import CORPORA_SCHEDULE, LARGE_SCHEDULE, POSTS_SCHEDULE, train
@@ -31,9 +31,10 @@ STAGES: dict[str, Callable[[Sources, Path], None]] = {
 def run_stages(wanted: Collection[str], sources: Sources, work: Path) -> None:
     """Run the wanted stages in their order."""
     work.mkdir(parents=True, exist_ok=True)
+    record = describe_run(sources.plan)
     for name, stage in STAGES.items():
         if name in wanted and not (work / name).exists():
             print(f"Stage {name}", file=sys.stderr)
-            record_stage(work, name, sources.plan)
+            (work / f"{name}.json").write_text(record, encoding="utf-8")
             torch.manual_seed(sources.plan.seed)
             stage(sources, work)
