@@ -42,9 +42,9 @@ CORPORA_MIX = Mix(
 
 POSTS_MIX = Mix(
     corpora=_ENGLISH | _OTHER_POSTS | {name: count // 4 for name, count in _OTHER_TEXT.items()},
-    tagged=80_000,
+    tagged=100_000,
     written=0.25,
-    hits=0.55,
+    hits=0.65,
     rehearsed=0.25,
 )
 """Then real posts in every language."""

@@ -12,7 +12,7 @@ from namedrop.text.tokens import Tokens
 _EPOCHS = 6
 _RATE = 0.35
 _DROPOUT = 0.2
-_LEAST_WEIGHT = 0.06
+_LEAST_WEIGHT = 0.15
 
 
 def whole_word_names(examples: Iterable[Example]) -> Iterator[tuple[str, str, Cut]]:

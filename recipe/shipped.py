@@ -47,7 +47,7 @@ def finish_default(sources: Sources, work: Path) -> None:
     """Write `work/default` from `work/posts`."""
     network, vocabulary = load_network(work / "posts")
     graph = quantize(network, vocabulary, _some_of_everything(sources))
-    labelled = (example for name in TAGGED for example in read_split(sources.data, name, "train"))
+    labelled = (example for name in (*TAGGED, "parstwiner") for example in read_split(sources.data, name, "train"))
     model = NeuralModel(graph, vocabulary, NAME_TYPES, Tuning(), particles=fit_particles(labelled, sources.plan.seed))
     _tune(model, sources)
     save_model(work / "default", graph, network.shape, model, recipe=read_history(work, *_DEFAULT_STAGES))

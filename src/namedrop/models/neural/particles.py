@@ -3,10 +3,10 @@
 The same letters often belong to the name, so a small linear model scores each place to cut.
 """
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
+import orjson
 import regex
 
 from namedrop.text.fold import fold
@@ -16,6 +16,7 @@ PARTICLES_FILE = "particles.json"
 
 _LAST_WORD = regex.compile(r"(?r)\w*\p{Hangul}$")
 _FIRST_WORD = regex.compile(r"[\p{Arabic}\p{Hebrew}][\p{L}\p{M}]*")
+_NOT_ARABIC = regex.compile("[پچژگکیٹڈڑںھہے]")  # Persian and Urdu join no prefixes
 _LONGEST_PREFIX = 3
 _LONGEST_WORD = 24
 _SYLLABLES, _FINALS = range(ord("가"), ord("힣") + 1), 28
@@ -30,10 +31,12 @@ def possible_cuts(name: str, label: str) -> dict[Cut, list[str]]:
     if found := _LAST_WORD.search(name):
         word = found[0]
         cuts = {(0, size): (word[: len(word) - size], word[len(word) - size :]) for size in range(len(word))}
-    elif found := _FIRST_WORD.match(name):
+    elif (found := _FIRST_WORD.match(name)) and not _NOT_ARABIC.search(name):
         word = found[0]
         cuts = {(size, 0): (word[size:], word[:size]) for size in range(min(_LONGEST_PREFIX + 1, len(word) - 1))}
-    if not found or len(word) > _LONGEST_WORD:
+    else:
+        return {}
+    if len(word) > _LONGEST_WORD:
         return {}
     form = f"{label} {'alone' if word == name else 'joined'}"
     return {cut: _features(word, stem, particle, form) for cut, (stem, particle) in cuts.items()}
@@ -76,8 +79,8 @@ class Particles:
     @classmethod
     def load(cls, path: Path) -> "Particles":
         """Read what `save` wrote."""
-        return cls(json.loads(path.read_bytes()))
+        return cls(orjson.loads(path.read_bytes()))
 
     def save(self, path: Path) -> None:
         """Write the weights as JSON."""
-        path.write_bytes(json.dumps(self.weights, ensure_ascii=False, separators=(",", ":")).encode())
+        path.write_bytes(orjson.dumps(self.weights))
