@@ -18,9 +18,10 @@ def find_patterns(tokens: Tokens) -> list[Span]:
     if addresses:
         text = _blanked(text, addresses)
     number = find_number(text)
-    if number is None and TRIGGER_WORDS.isdisjoint(tokens.words):
+    triggers = TRIGGER_WORDS.intersection(tokens.words)
+    if number is None and not triggers:
         return addresses
-    spans = read_triggers(text, number, TRIGGER_WORDS.intersection(tokens.words))
+    spans = read_triggers(text, number, triggers, tokens.words)
     return sorted(addresses + spans) if addresses else spans
 
 

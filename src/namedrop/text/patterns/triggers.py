@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from namedrop.text.patterns import amounts, dates, relative, times
+from namedrop.text.patterns.languages import CUE_WORDS, add_other_languages, is_cue
 from namedrop.text.patterns.phones import read_further_phones, read_phone
 from namedrop.text.patterns.reading import Reader, plain_form
 from namedrop.text.span import Span
@@ -29,7 +30,8 @@ _BY_WORD: dict[str, Reader] = {
     for word in words
 }
 _ACCENTED = "mañana mñn mñana miércoles mié sábado sábados sáb año mediodía dólar dólares céntimos".split()
-TRIGGER_WORDS = frozenset(form for word in (*_BY_WORD, *_ACCENTED) for form in (word, word.capitalize(), word.upper()))
+_READ_WORDS = frozenset(form for word in (*_BY_WORD, *_ACCENTED) for form in (word, word.capitalize(), word.upper()))
+TRIGGER_WORDS = _READ_WORDS | CUE_WORDS
 
 _BY_UNIT: dict[str, list[Reader]] = {}
 """By the word or sign after a number."""
@@ -54,10 +56,11 @@ _BETWEEN_DAY_AND_DATE = (" ", ", ", ". ", "., ")
 _DAY_NAMES = (*relative.WEEKDAYS, *relative.SHORT_WEEKDAYS, "hoy", "manana", "ayer")
 
 
-def read_triggers(text: str, number: re.Match[str] | None, words: Iterable[str]) -> list[Span]:
-    """The spans, in order and apart, at the text's numbers from `number` on, and at each of `words`."""
+def read_triggers(text: str, number: re.Match[str] | None, triggers: Iterable[str], words: list[str]) -> list[Span]:
+    """The spans, in order and apart, at the numbers from `number` on, and at the `triggers` among the `words`."""
     plain = plain_form(text)
     spans = []
+    has_cue = False
     while number:
         start = number.start()
         parts = _match_number(plain, start)
@@ -68,7 +71,11 @@ def read_triggers(text: str, number: re.Match[str] | None, words: Iterable[str])
                 spans += read_further_phones(text, plain, span)
             end = max(end, spans[-1].end)
         number = find_number(text, end)
-    for written in words:
+    for written in triggers:
+        if written in CUE_WORDS:
+            has_cue = has_cue or is_cue(text, written)
+            if written not in _READ_WORDS:
+                continue
         start = text.find(written)
         while start >= 0:
             end = start + len(written)
@@ -78,6 +85,8 @@ def read_triggers(text: str, number: re.Match[str] | None, words: Iterable[str])
                 if span := _BY_WORD[word](text, plain, start, word):
                     spans.append(span)
             start = text.find(written, end)
+    if has_cue:
+        spans = add_other_languages(text, words, spans)
     return _apart(plain, spans) if len(spans) > 1 else spans
 
 
