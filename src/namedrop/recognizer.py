@@ -6,8 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from namedrop.catalog.catalog import Catalog
-from namedrop.catalog.entry import Entry
+from namedrop.catalog.catalog import Catalog, Names
 from namedrop.errors import NamedropError
 from namedrop.models.base import Model, Prediction, Query
 from namedrop.models.folder import MANIFEST, load_model, locate_model
@@ -42,7 +41,7 @@ class Recognizer:
 
     def __init__(
         self,
-        catalog: Catalog | Iterable[str | Entry] = (),
+        catalog: Catalog | Names = (),
         *,
         model: str | os.PathLike[str] = "default",
         threshold: float | None = None,

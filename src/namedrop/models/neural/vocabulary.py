@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
 import regex
@@ -132,7 +133,7 @@ class WordVocabulary(PieceVocabulary):
 
     A position holds the word's pieces and its shape, all rows of the piece table, and then its
     row in the lexicon. Only the shape depends on case. The table ends with a blank row and the
-    shapes; lexicon row 0 is an unknown word.
+    shapes; the lexicon is sorted, and its row 0 is an unknown word.
 
     In a script without spaces, each character has a position. It takes the lexicon row of the
     compound that it is part of, and its shape says whether it starts that compound.
@@ -144,8 +145,7 @@ class WordVocabulary(PieceVocabulary):
         super().__init__(tokenizer)
         self.lexicon = lexicon
         self._split = tokenizer.model.tokenize
-        self._rows = dict(zip(lexicon, range(1, len(lexicon) + 1), strict=True))
-        self._has_compounds = bool(lexicon) and lexicon[-1] >= _FIRST_UNSPACED  # it is sorted
+        self._has_compounds = bool(lexicon) and lexicon[-1] >= _FIRST_UNSPACED
         self.blank = tokenizer.get_vocab_size()
         self._opening += array("i", [self.blank] * _PIECE_SLOTS + [0]).tobytes()
         self._closing = b""
@@ -188,15 +188,21 @@ class WordVocabulary(PieceVocabulary):
         return self._pack(self.shortest_pieces(form), role, body, self._row(body.lower()))
 
     def _row(self, key: str) -> int:
-        if key in self._rows or key.isascii():
-            return self._rows.get(key, 0)
-        return next(filter(None, map(self._rows.get, stems(key))), 0)
+        """Return the row of a word or, failing that, of its stem."""
+        for form in [key] if key.isascii() else [key, *stems(key)]:
+            row, word = self._search(form)
+            if word == form:
+                return row
+        return 0
+
+    def _search(self, start: str) -> tuple[int, str]:
+        """Return the first row and word from `start` on. A dict would take longer to build than it saves."""
+        index = bisect_left(self.lexicon, start)
+        return index + 1, self.lexicon[index] if index < len(self.lexicon) else ""
 
     def encode(self, words: Sequence[str]) -> bytes:
         encoded = super().encode(words)
-        if not (self._has_compounds and words and max(words) >= _FIRST_UNSPACED):
-            return encoded
-        if not _UNSPACED_WORD.search("".join(words)):
+        if not self._has_compounds or (text := "".join(words)).isascii() or not _UNSPACED_WORD.search(text):
             return encoded
         positions = array("i", encoded)
         for first, stop, row in self._compounds(words):
@@ -210,13 +216,17 @@ class WordVocabulary(PieceVocabulary):
         """Yield the `(first, stop, row)` of the longest runs of unspaced characters that the lexicon knows."""
         first = 0
         while first < len(words):
-            stops = range(min(first + _LONGEST_COMPOUND, len(words)), first + 1, -1)
-            for stop in stops if _UNSPACED_WORD.match(words[first]) else ():
-                if row := self._rows.get("".join(words[first:stop])):
-                    yield first, stop, row
-                    first = stop - 1
+            longest = None
+            last = min(first + _LONGEST_COMPOUND, len(words)) if _UNSPACED_WORD.match(words[first]) else first
+            for stop in range(first + 2, last + 1):
+                row, word = self._search(run := "".join(words[first:stop]))
+                if not word.startswith(run):
                     break
-            first += 1
+                if word == run:
+                    longest = first, stop, row
+            if longest:
+                yield longest
+            first = longest[1] if longest else first + 1
 
     def heads(self, words: Sequence[str]) -> Sequence[int]:
         return range(1, len(words) + 1)
