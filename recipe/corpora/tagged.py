@@ -25,6 +25,5 @@ def read_tagged(data: Path, name: str, split: str) -> list[Example]:
             spans = [Span(int(start), int(end), label) for start, end, label in (n.split(":") for n in names.split())]
             unclear = tuple((span.start, span.end) for span in spans if span.type == _UNCLEAR)
             sure = tuple(span for span in spans if span.type != _UNCLEAR)
-            if (0, len(texts[reference])) not in unclear or split != "train":
-                examples.append(Example(texts[reference], sure, unlabelled=unclear))
+            examples.append(Example(texts[reference], sure, unlabelled=unclear))
     return examples
