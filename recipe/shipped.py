@@ -1,4 +1,4 @@
-"""Finish the two shipped models: fit each one's decision stage, and tune its tagger."""
+"""Finish the two shipped models: quantize them, fit the decision stage, and tune the taggers."""
 
 import random
 import sys
@@ -49,6 +49,8 @@ def finish_default(sources: Sources, work: Path) -> None:
     graph = quantize(network, vocabulary, _some_of_everything(sources))
     labelled = (example for name in (*TAGGED, "parstwiner") for example in read_split(sources.data, name, "train"))
     model = NeuralModel(graph, vocabulary, NAME_TYPES, Tuning(), particles=fit_particles(labelled, sources.plan.seed))
+    posts = [*judged_lists(sources, held_out=True), *other_verdicts(sources)]
+    model.decision = train_decision(model, posts, sources.plan.seed)
     _tune(model, sources)
     save_model(work / "default", graph, network.shape, model, recipe=read_history(work, *_DEFAULT_STAGES))
 
@@ -59,7 +61,8 @@ def finish_accurate(sources: Sources, work: Path) -> None:
     dampings = _frozen_dampings(work / "large")
     graph = quantize(network, vocabulary, _some_of_everything(sources), four_bit=True, dampings=dampings)
     first = load_neural(work / "default")
-    model = Cascade(first, graph, vocabulary, NAME_TYPES, Tuning(), particles=first.particles)
+    # A blend of two networks' answers means much the same as one's, so the default's decision stage serves.
+    model = Cascade(first, graph, vocabulary, NAME_TYPES, Tuning(), first.decision, first.particles)
     _tune(model, sources)
     record = {"follows": default_checksum(work / "default"), "recipe": read_history(work, *_ACCURATE_STAGES)}
     save_model(work / "accurate", graph, network.shape, model, **record)
@@ -84,8 +87,6 @@ def _frozen_dampings(folder: Path) -> dict[str, Floats]:
 
 
 def _tune(model: NeuralModel, sources: Sources) -> None:
-    posts = [*judged_lists(sources, held_out=True), *other_verdicts(sources)]
-    model.decision = train_decision(model, posts, sources.plan.seed)
     trial = Trial(model, sources)
     model.tuning = trial.tune()
     print(f"On the dev splits: {trial.summary(model.tuning)}", file=sys.stderr)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from namedrop import Catalog, Entry, Recognizer
+from namedrop.text.span import NAME_TYPES
 
 
 def read_cases(file):
@@ -42,3 +43,29 @@ def test_nine_in_ten_of_the_hard_mentions_are_right(data):
         case["text"] for case in cases if mentions(case, catalogs.get(case.get("catalog_file"))) != case["expected"]
     ]
     assert 10 * len(wrong) <= len(cases), wrong
+
+
+def names(text):
+    return [entity.text for entity in Recognizer().tag(text).entities if entity.type in NAME_TYPES]
+
+
+@pytest.mark.parametrize("case", [case for case in MENTIONS if "type" not in case], ids=lambda case: case["text"])
+def test_hard_names(case):
+    assert names(case["text"]) == case["expected"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("어제 서울에서 유재석을 봤다", ["서울", "유재석"]),
+        ("明日は東京で会いましょう", ["東京"]),
+        ("سافرت إلى مصر ولبنان", ["مصر", "لبنان"]),
+        ("אני גר בישראל כבר שנתיים", ["ישראל"]),
+        ("yarın Ankara'da olacağım", ["Ankara"]),
+        ("we drove from **Denver** to __Austin__", ["Denver", "Austin"]),
+        ("what a speech #ThankYouObama", ["Obama"]),
+        ("ljubav je najlepša stvar na svetu", []),
+    ],
+)
+def test_names_end_where_they_should(text, expected):
+    assert names(text) == expected
