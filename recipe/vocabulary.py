@@ -39,10 +39,8 @@ def extend_vocabulary(sources: Sources, work: Path) -> None:
 
     base, whole = load_pretrained(plan.small_base, _TAGS, layers=1)
     tokenizer = add_pieces(old.tokenizer, whole.tokenizer, shares, plan.scaled(_NEW_PIECES))
-    added = [
-        whole.tokenizer.token_to_id(tokenizer.id_to_token(number))
-        for number in range(old.blank, tokenizer.get_vocab_size())
-    ]
+    ids, whole_ids = tokenizer.get_vocab(), whole.tokenizer.get_vocab()
+    added = [whole_ids[piece] for piece in sorted(ids, key=ids.__getitem__) if ids[piece] >= old.blank]
     rows = network.pieces.weight
     pieces = torch.cat([rows[: old.blank], base.pieces.weight[added], rows[old.blank :]])
 

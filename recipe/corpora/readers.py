@@ -47,7 +47,8 @@ def read_stack_overflow(path: Path) -> Iterator[Example]:
 
 def read_japanese(path: Path) -> Iterator[Example]:
     for row in json.loads(path.read_bytes()):
-        yield Example(row["text"], tuple(Span(*entity["span"], entity["type"]) for entity in row["entities"]))
+        spans = (Span(entity["span"][0], entity["span"][1], entity["type"]) for entity in row["entities"])
+        yield Example(row["text"], tuple(spans))
 
 
 def read_thai(path: Path) -> Iterator[Example]:

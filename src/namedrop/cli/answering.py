@@ -162,7 +162,7 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence["Cell"]], optional
     def laid_out() -> str:
         texts = {printable(name): [shown(name, cell) for cell in cells] for name, cells in columns.items()}
         sides = ["left" if any(isinstance(cell, str) for cell in cells) else "right" for cells in columns.values()]
-        return tabulate(texts, "keys", disable_numparse=True, colalign=sides)
+        return str(tabulate(texts, "keys", disable_numparse=True, colalign=sides))
 
     for name in optional:
         if max(map(len, laid_out().splitlines())) > shutil.get_terminal_size().columns:

@@ -49,7 +49,7 @@ def _unstretched(word: str) -> str:
 
 def hashtag_words(body: str) -> list[str]:
     """Split a hashtag, given without its sign, at its underscores and capitals."""
-    return _HASHTAG_BREAK.split(body)
+    return list(_HASHTAG_BREAK.split(body))
 
 
 def spoken_form(word: str) -> str:
