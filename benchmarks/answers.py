@@ -15,10 +15,10 @@ from pathlib import Path
 import orjson
 
 from namedrop import Catalog, Entity, Entry, Post, Recognizer, Result
-from namedrop.answers.proposals import name_key
-from namedrop.answers.sample import sample_posts
-from namedrop.answers.suggest import suggest
-from namedrop.output.records import json_lines
+from namedrop.reports.proposals import name_key
+from namedrop.reports.sample import sample_posts
+from namedrop.reports.suggest import suggest
+from namedrop.results.json_lines import json_lines
 from recipe.corpora.catalogs import film_gazetteer, read_catalog
 from recipe.corpora.labelled import read_corpus
 from recipe.corpora.unlabelled import read_unlabelled

@@ -16,8 +16,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from namedrop import Entity, Post, Recognizer, Result
-from namedrop.answers.forms import SIGNS
-from namedrop.answers.study import Study
+from namedrop.reports.forms import SIGNS
+from namedrop.reports.study import Study
 from namedrop.text.fold import fold
 
 COLLECTIONS = {

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from namedrop.answers.intervals import ACCEPTED, DUE, REJECTED, recall, true_mentions
+from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, recall, true_mentions
 
 TRIALS = 1_000
 SIZES = ((60, 40), (2_000, 1_000))

@@ -18,9 +18,9 @@ import reading
 
 from benchmarks.speed import LAUNCHER
 from namedrop import Catalog, Recognizer, read_posts
-from namedrop.output.formats import format_of
-from namedrop.output.records import to_json
 from namedrop.recognizer import BATCH_POSTS
+from namedrop.results.formats import format_of
+from namedrop.results.json_lines import to_json
 from recipe.corpora.catalogs import read_catalog
 
 FILMS = 1000

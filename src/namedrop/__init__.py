@@ -15,18 +15,18 @@ if TYPE_CHECKING:
     from namedrop.posts.post import Post
     from namedrop.posts.read import read_posts
     from namedrop.recognizer import Recognizer
-    from namedrop.result import Entity, Result
+    from namedrop.results.result import Entity, Result
 
 __all__ = ["Catalog", "Entity", "Entry", "NamedropError", "Post", "Recognizer", "Result", "read_posts"]
 
 _MODULES = {
     "Catalog": "catalog.catalog",
-    "Entity": "result",
+    "Entity": "results.result",
     "Entry": "catalog.entry",
     "NamedropError": "errors",
     "Post": "posts.post",
     "Recognizer": "recognizer",
-    "Result": "result",
+    "Result": "results.result",
     "read_posts": "posts.read",
 }
 

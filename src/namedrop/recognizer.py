@@ -18,7 +18,7 @@ from namedrop.resolve import (
     choose_near_misses,
     with_users_verdicts,
 )
-from namedrop.result import Entity, Explanation, Result
+from namedrop.results.result import Entity, Explanation, Result
 from namedrop.text.patterns import find_addresses, find_patterns
 from namedrop.text.span import PATTERN_TYPES
 from namedrop.text.tokens import Tokens

@@ -10,7 +10,7 @@ from operator import attrgetter
 from namedrop.catalog.candidate import Candidate
 from namedrop.catalog.namesakes import rank_entries
 from namedrop.models.base import Prediction, Query, Reasons
-from namedrop.result import Entity, Explanation
+from namedrop.results.result import Entity, Explanation
 from namedrop.text.span import Span
 
 MAX_ALTERNATIVES = 10

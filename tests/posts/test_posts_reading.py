@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import pytest
 
 from namedrop import Entity, Entry, NamedropError, Post, Result, read_posts
-from namedrop.output.formats import format_of
 from namedrop.posts.post import MAX_POST_LENGTH
 from namedrop.posts.read import ReadCounts
+from namedrop.results.formats import format_of
 from namedrop.tables.record import MAX_NESTING, MAX_RECORD_LENGTH
 
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from namedrop import Catalog, Entry
 from namedrop.catalog import store
+from namedrop.catalog.files import save as saving
 from namedrop.errors import NamedropError
 from namedrop.server import served_catalog
 from namedrop.server.served_catalog import ServedCatalog
@@ -80,7 +81,7 @@ def test_a_change_that_cannot_be_saved_does_not_count(serve, compiled, monkeypat
         raise OSError(28, "No space left on device")
 
     client = serve(compiled)
-    monkeypatch.setattr(store, "write_compiled", no_space)
+    monkeypatch.setattr(saving, "write_compiled", no_space)
     answer = client.post("/catalog", json={"entries": ["Wicked"]})
     assert (answer.status_code, "No space" in answer.json()["detail"]) == (503, True)
     assert found(client, "Wicked or Frozen") == ["Frozen"]
@@ -248,14 +249,14 @@ def test_an_edit_changes_only_its_fields_and_can_be_removed_and_restored(serve, 
 
 
 def test_an_edit_that_cannot_be_saved_keeps_the_row(films, monkeypatch):
-    served, write = ServedCatalog([films], "film"), store.write_compiled
+    served, write = ServedCatalog([films], "film"), saving.write_compiled
 
     def no_space_for_additions(path, stored):
         if ".added" in path.name:
             raise OSError(28, "No space left on device")
         write(path, stored)
 
-    monkeypatch.setattr(store, "write_compiled", no_space_for_additions)
+    monkeypatch.setattr(saving, "write_compiled", no_space_for_additions)
     with pytest.raises(NamedropError, match="No space"):
         served.edit("f2", {"name": "Thaw"})
     assert ServedCatalog([films], "film").current.get("f2").name == "Frozen"

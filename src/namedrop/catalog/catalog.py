@@ -3,19 +3,17 @@
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from namedrop.catalog.entry import Entry, merge_by_id, with_kind
-from namedrop.catalog.index import Index
+from namedrop.catalog.files.load import load
+from namedrop.catalog.files.save import locked, write
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.matcher import Matcher
+from namedrop.catalog.snapshots import build_matcher, entries_of, with_entries
 from namedrop.errors import NamedropError
-
-_MAX_QUICK_MERGE = 128
-"""Adding one name never rebuilds an index larger than this, until many small ones have piled up."""
-
-_MAX_INDEXES = 8
 
 Names: TypeAlias = Iterable[str | Entry | Mapping[str, Any]] | Mapping[str, Any]
 """What a catalog can be made from. A data frame is one too."""
@@ -36,7 +34,7 @@ class Catalog:
     def __init__(self, entries: Names = (), *, type: str = ANY_NAME) -> None:
         if isinstance(entries, str | bytes | os.PathLike):
             raise NamedropError("Catalog takes a list of names: pass [name], or use Catalog.load for a file")
-        self._start(Matcher([Index.build(_drained(merge_by_id(_as_entries(entries, type))))], frozenset()))
+        self._start(build_matcher(merge_by_id(_as_entries(entries, type))))
 
     def _start(self, matcher: Matcher) -> None:
         self._matcher = matcher
@@ -44,9 +42,9 @@ class Catalog:
         _live.add(self)
 
     @classmethod
-    def _of_indexes(cls, indexes: Sequence[Index], removed: frozenset[int] = frozenset()) -> "Catalog":
+    def _of_matcher(cls, matcher: Matcher) -> "Catalog":
         catalog = cls.__new__(cls)
-        catalog._start(Matcher(indexes, removed))
+        catalog._start(matcher)
         return catalog
 
     @classmethod
@@ -55,19 +53,15 @@ class Catalog:
 
         `type` is the kind of the rows that state none. The rest, such as `name_column`, goes to `read_entries`.
         """
-        from namedrop.catalog.store import load
-
-        return load(paths, type, **reading)
+        return cls._of_matcher(load(paths, type, **reading))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a compiled file, which appears whole or not at all. It never replaces a file of another sort."""
-        from namedrop.catalog.store import save
-
-        save(self, path)
+        with locked(Path(path)):
+            write(self._matcher, Path(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        matcher = self._matcher
-        return self._of_indexes, (matcher.indexes, matcher.removed)
+        return self._of_matcher, (self._matcher,)
 
     def matcher(self) -> Matcher:
         """The catalog as it stands. Later changes leave it as it is."""
@@ -77,7 +71,7 @@ class Catalog:
         return self._matcher.size
 
     def __iter__(self) -> Iterator[Entry]:
-        return _entries_from(self._matcher, 0, self._matcher.removed)
+        return entries_of(self._matcher)
 
     def __repr__(self) -> str:
         return f"<Catalog of {len(self):,} entries>"
@@ -90,17 +84,7 @@ class Catalog:
         """Add names, entries or dicts, each in place of any entry with its id. Returns the entries."""
         added = merge_by_id(_as_entries(entries, type))
         with self._lock:
-            matcher = self._matcher
-            removed = matcher.removed | set(matcher.rows_of(list(added)))
-            # New names go in a small index of their own, which takes in its like as it grows.
-            keep, size = len(matcher.indexes), len(added)
-            limit = max(_MAX_QUICK_MERGE, size) if keep < _MAX_INDEXES else matcher.size
-            while keep and len(matcher.indexes[keep - 1]) <= min(2 * size, limit):
-                keep -= 1
-                size += len(matcher.indexes[keep])
-            index = Index.build([*_entries_from(matcher, keep, removed), *added.values()])
-            still_removed = frozenset(row for row in removed if row < matcher.first_rows[keep])
-            self._matcher = Matcher([*matcher.indexes[:keep], index], still_removed)
+            self._matcher = with_entries(self._matcher, added)
         return list(added.values())
 
     def remove(self, *entries: str | Entry) -> list[Entry]:
@@ -129,19 +113,6 @@ def _as_entries(entries: Names, kind: str) -> Iterable[Entry]:
     from namedrop.catalog.sources.objects import entries_in  # the readers are slow to import
 
     return entries_in(entries, kind)
-
-
-def _drained(entries: dict[str, Entry]) -> Iterator[Entry]:
-    """In order, letting go of each as it is indexed."""
-    pending = list(entries.values())[::-1]
-    entries.clear()
-    while pending:
-        yield pending.pop()
-
-
-def _entries_from(matcher: Matcher, first_index: int, removed: frozenset[int]) -> Iterator[Entry]:
-    for index, first_row in zip(matcher.indexes[first_index:], matcher.first_rows[first_index:], strict=False):
-        yield from (index.entry(row) for row in range(len(index)) if first_row + row not in removed)
 
 
 _live: "weakref.WeakSet[Catalog]" = weakref.WeakSet()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from operator import attrgetter
+from typing import Any
 
 from namedrop.catalog import boundaries
 from namedrop.catalog.candidate import Candidate, Change, Form, match_of
@@ -43,6 +44,9 @@ class Matcher:
         self.entry = lru_cache(maxsize=1 << 14)(self._entry)
         self.profile = lru_cache(maxsize=1 << 13)(lambda row: Profile(self.entry(row)))
         self._key = lru_cache(maxsize=1 << 14)(self._read_key)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matcher, (self.indexes, self.removed)
 
     def _entry(self, row: int) -> Entry:
         number = bisect_right(self.first_rows, row) - 1

@@ -15,11 +15,11 @@ from namedrop.cli import options
 from namedrop.cli.tagging import EXIT_UNREADABLE
 from namedrop.errors import NamedropError
 from namedrop.files import atomic_file
-from namedrop.output.guard import refuse_overwrite
+from namedrop.results.guard import refuse_overwrite
 
 if TYPE_CHECKING:
-    from namedrop.answers.study import Study
-    from namedrop.output.cells import Cell
+    from namedrop.reports.study import Study
+    from namedrop.results.cells import Cell
     from namedrop.tables.record import OnBad
 
 SOURCE = click.Path(readable=False, allow_dash=True)
@@ -30,7 +30,7 @@ _WIDEST_CELL = 60
 
 
 def _zone(context: click.Context, option: click.Parameter, name: str) -> tzinfo:
-    from namedrop.answers.periods import time_zone
+    from namedrop.reports.periods import time_zone
 
     try:
         return time_zone(name)
@@ -75,13 +75,13 @@ def study_of(
     weight: str | None = None, **others: Any,
 ) -> "Study":  # fmt: skip
     """Load what the values of `results_options` ask for."""
-    from namedrop.answers.review import Review
-    from namedrop.answers.study import Study
+    from namedrop.reports.review import Review
+    from namedrop.reports.study import Study
 
     catalog = options.load_catalog(catalogs, None) if catalogs else None
     pseudonyms = None
     if key_file:
-        from namedrop.output.pseudonyms import Pseudonyms, read_key
+        from namedrop.results.pseudonyms import Pseudonyms, read_key
 
         pseudonyms = Pseudonyms(read_key(key_file), catalog or (), [*by, *([weight] if weight else [])])
     review = Review(labels) if labels else None
@@ -120,7 +120,7 @@ def writing(output: Path | None) -> Iterator[BinaryIO]:
 @contextmanager
 def setting_aside(output: Path | None) -> Iterator["OnBad"]:
     """Yields what saves unreadable records. If there are any, the command says so and ends with status 3."""
-    from namedrop.run.unreadable import UnreadableFile
+    from namedrop.batch.unreadable import UnreadableFile
 
     beside = output.with_name(f"{output.name}.unreadable.jsonl") if output and _file(output) else None
     with closing(UnreadableFile(beside)) as unreadable:
@@ -132,8 +132,8 @@ def setting_aside(output: Path | None) -> Iterator["OnBad"]:
 
 def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequence["Cell"]]) -> None:
     """A file gets a byte order mark, for Excel."""
-    from namedrop.output.delimited import delimited_rows
-    from namedrop.output.terminal import printable_cells
+    from namedrop.results.delimited import delimited_rows
+    from namedrop.results.terminal import printable_cells
 
     delimiter = "\t" if output and output.suffix.lower() == ".tsv" else ","
     lines: Iterator[Sequence[Cell]] = chain([header], rows)
@@ -149,8 +149,8 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence["Cell"]], optional
     """Print a table for a terminal, without empty columns. Drop the `optional` ones in turn while it is too wide."""
     from tabulate import tabulate
 
-    from namedrop.answers.evidence import clipped
-    from namedrop.output.terminal import printable
+    from namedrop.reports.evidence import clipped
+    from namedrop.results.terminal import printable
 
     def shown(name: str, cell: "Cell") -> str:
         if isinstance(cell, int | float) and name != "year":

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from namedrop.batch.cores import without_overheads
 from namedrop.cli import options
 from namedrop.cli.tagging import EXIT_UNREADABLE
 from namedrop.cli.windows import PathExpandingGroup, expand_path
-from namedrop.run.cores import without_overheads
 
 if TYPE_CHECKING:
     from namedrop.catalog.entry import Entry
@@ -65,7 +65,7 @@ def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--encoding", metavar="NAME", help="The encoding of a text file that is misread without it.")
     @wraps(function)
     def gathered(**asked: Any) -> None:
-        from namedrop.run.unreadable import UnreadableFile
+        from namedrop.batch.unreadable import UnreadableFile
 
         reading = {name: asked.pop(name) or None for name in ("name_column", "title_types", "sheet", "encoding")}
         with closing(UnreadableFile(None)) as unreadable, without_overheads():
@@ -85,9 +85,9 @@ def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
 def build(sources: tuple[Path, ...], output: Path | None, kind: str | None, reading: dict[str, Any]) -> None:
     """Compile lists of names into one file."""
     from namedrop.catalog.catalog import Catalog
-    from namedrop.catalog.store import check_writable
-    from namedrop.catalog.store.layout import SUFFIX
-    from namedrop.output.guard import refuse_overwrite
+    from namedrop.catalog.files.compiled import SUFFIX
+    from namedrop.catalog.files.save import check_writable
+    from namedrop.results.guard import refuse_overwrite
 
     if output is None:
         first = sources[0].absolute()
@@ -130,9 +130,11 @@ def add(
     An entry that the catalog has keeps its aliases, and whatever else is not given. An argument that ends like a
     list (.txt, .csv, .xlsx, .jsonl...) is a file, and a folder that exists is read whole.
     """
-    from namedrop.catalog.store import check_writable, editing, read_by_id
+    from namedrop.catalog.files.compiled import SUFFIX
+    from namedrop.catalog.files.load import read_by_id
+    from namedrop.catalog.files.save import check_writable
+    from namedrop.catalog.store import editing
     from namedrop.catalog.store.changes import merge_into
-    from namedrop.catalog.store.layout import SUFFIX
     from namedrop.tables.sources import DATA_ENDINGS
 
     names = [name for name in given if not (name.lower().endswith((*DATA_ENDINGS, SUFFIX)) or _is_folder(name))]
@@ -191,7 +193,7 @@ def _is_folder(argument: str) -> bool:
 
 
 def say(line: str) -> None:
-    from namedrop.output.terminal import printable
+    from namedrop.results.terminal import printable
 
     click.echo(printable(line), err=True)
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from namedrop.catalog.store import check_writable, editing
+from namedrop.catalog.files.compiled import SUFFIX
+from namedrop.catalog.files.save import check_writable
+from namedrop.catalog.store import editing
 from namedrop.catalog.store.changes import merge_into
-from namedrop.catalog.store.layout import SUFFIX
 from namedrop.catalog.wikidata.fetch import SUBJECTS, fetch_year, language_codes
 from namedrop.catalog.wikidata.service import QueryService
 from namedrop.cli.catalog import FILE, say

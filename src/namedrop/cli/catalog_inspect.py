@@ -29,7 +29,7 @@ def search(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> Non
     Case, accents, spacing and punctuation do not count. With no TEXT, it lists the catalog.
     """
     from namedrop.catalog.store.lookup import look_up
-    from namedrop.output.records import to_json
+    from namedrop.results.json_lines import to_json
 
     catalog, query = options.load_catalog([path], None), " ".join(words)
     found = look_up(catalog, query) if query else iter(catalog)
@@ -50,8 +50,8 @@ def search(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> Non
 @_json_option
 def info(path: Path, as_json: bool) -> None:
     """Check a catalog and count what it holds."""
-    from namedrop.catalog.store.layout import format_version
-    from namedrop.output.records import to_json
+    from namedrop.catalog.files.compiled import format_version
+    from namedrop.results.json_lines import to_json
 
     kinds: Counter[str] = Counter()
     years: set[int] = set()
@@ -88,7 +88,7 @@ def _record(entry: "Entry") -> dict[str, Any]:
 
 
 def _show(rows: Sequence[Sequence[object]]) -> None:
-    from namedrop.output.terminal import printable
+    from namedrop.results.terminal import printable
 
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

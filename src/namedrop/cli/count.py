@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from namedrop.batch.cores import without_overheads
 from namedrop.cli import answering
 from namedrop.cli.tagging import EPILOG
-from namedrop.run.cores import without_overheads
 
 if TYPE_CHECKING:
-    from namedrop.answers.counts import Counts
-    from namedrop.answers.mentions import Mentions, Numbers
+    from namedrop.reports.counts import Counts
+    from namedrop.reports.mentions import Mentions, Numbers
 
 _SHOWN, _SHOWN_EACH_GROUP, _NAMED = 30, 5, 5
 _TABLES = (".csv", ".tsv")
@@ -68,10 +68,10 @@ def command(
     if save_groups:
         answering.check_output(save_groups, inputs, _TABLES)
     with without_overheads(), answering.setting_aside(output) as on_bad:
-        from namedrop.answers import saved_groups
-        from namedrop.answers.counts import count
-        from namedrop.answers.results import read_results
-        from namedrop.run.console import counted, say
+        from namedrop.batch.console import counted, say
+        from namedrop.reports import saved_groups
+        from namedrop.reports.counts import count
+        from namedrop.results.read import read_results
 
         study = answering.study_of(**asked)
         mentions = study.mentions(read_results(*sources, on_bad=on_bad))
@@ -88,8 +88,8 @@ def command(
 
 
 def _write_pairs(mentions: "Mentions", types: Sequence[str], output: Path | None) -> None:
-    from namedrop.answers.pairs import Pairs
-    from namedrop.run.console import say
+    from namedrop.batch.console import say
+    from namedrop.reports.pairs import Pairs
 
     pairs = Pairs(mentions, types)
     if output and output.suffix.lower() == ".graphml":
@@ -105,7 +105,7 @@ def _write_pairs(mentions: "Mentions", types: Sequence[str], output: Path | None
 
 
 def _write_counts(counts: "Counts", types: Sequence[str], top: int | None, output: Path | None) -> None:
-    from namedrop.run.console import say
+    from namedrop.batch.console import say
 
     chosen = counts.select(types, top)
     if output is not None or not sys.stdout.isatty():
@@ -123,9 +123,9 @@ def _write_counts(counts: "Counts", types: Sequence[str], top: int | None, outpu
 
 def _remark_on(counts: "Counts", chosen: "Numbers") -> None:
     """Say what the table's reader could miss."""
-    from namedrop.answers.mentions import UNDATED
-    from namedrop.output.terminal import printable
-    from namedrop.run.console import counted, say
+    from namedrop.batch.console import counted, say
+    from namedrop.reports.mentions import UNDATED
+    from namedrop.results.terminal import printable
 
     mentions = counts.source
     if counts.unit and (undated := int((mentions.times == UNDATED).sum())):

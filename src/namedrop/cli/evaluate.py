@@ -71,9 +71,9 @@ def command(
 
     from namedrop.evaluation import display
     from namedrop.evaluation.evaluate import evaluate, evaluate_saved
-    from namedrop.output.guard import refuse_overwrite
-    from namedrop.output.records import to_json
     from namedrop.recognizer import Recognizer
+    from namedrop.results.guard import refuse_overwrite
+    from namedrop.results.json_lines import to_json
 
     refuse_overwrite("-", (*gold, *catalogs, *filter(None, [predictions])))
     examples = load_labels(gold)

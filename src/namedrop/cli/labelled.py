@@ -30,7 +30,7 @@ def load_labels(paths: Sequence[Path]) -> "list[Example]":
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:
     """Labels and posts are users' text, which must not command the terminal."""
-    from namedrop.output.terminal import printable
+    from namedrop.results.terminal import printable
 
     for line in lines:
         click.echo(printable(line), err=err)

@@ -61,7 +61,7 @@ class _Commands(PathExpandingGroup):
 
 def _one_line(message: str) -> str:
     """A message may quote a user's file, which must not command the terminal."""
-    from namedrop.output.terminal import printable
+    from namedrop.results.terminal import printable
 
     return printable(message)
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from namedrop.batch.cores import without_overheads
 from namedrop.cli import answering
 from namedrop.cli.tagging import EPILOG
-from namedrop.run.cores import without_overheads
 
 
 @click.command("report", epilog=EPILOG)
@@ -39,9 +39,9 @@ def command(sources: tuple[str, ...], zone: tzinfo, title: str | None, output: P
         others = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
         title = "Mentions" if sources[0] == "-" else f"Mentions in {Path(sources[0]).absolute().name}{others}"
     with without_overheads(), answering.setting_aside(output) as on_bad, tempfile.TemporaryFile() as texts:
-        from namedrop.answers.report import report_page
-        from namedrop.answers.results import read_results
-        from namedrop.run.console import counted, say
+        from namedrop.batch.console import counted, say
+        from namedrop.reports.report import report_page
+        from namedrop.results.read import read_results
 
         study = answering.study_of(**asked)
         mentions = study.mentions(read_results(*sources, on_bad=on_bad), texts)

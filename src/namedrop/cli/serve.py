@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from namedrop.batch.cores import available_cores, without_overheads
 from namedrop.cli import options
 from namedrop.cli.catalog import FILE, say
 from namedrop.extras import needs_extra
-from namedrop.run.cores import available_cores, without_overheads
 
 _OBJECTS_BETWEEN_COLLECTIONS = 5_000
 _MOST_USEFUL_JOBS = 4

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from namedrop.batch.cores import without_overheads
 from namedrop.cli import answering, options
-from namedrop.run.cores import without_overheads
 
 if TYPE_CHECKING:
-    from namedrop.answers.suggest import Suggestion
-    from namedrop.output.cells import Cell
+    from namedrop.reports.suggest import Suggestion
+    from namedrop.results.cells import Cell
 
 _EVIDENCE = ("posts", "score", "note", "spellings", "example_1", "example_2", "example_3")
 _HEADER = ("name", "type", "aliases", "id", *(f"evidence_{name}" for name in _EVIDENCE))
@@ -53,10 +53,10 @@ def command(
     """
     answering.check_output(output, (*sources, *catalogs), (".csv", ".tsv"))
     with without_overheads(), answering.setting_aside(output) as on_bad:
-        from namedrop.answers.sample import sample_posts
-        from namedrop.answers.suggest import suggest
+        from namedrop.batch.console import counted, say
         from namedrop.posts.read import read_posts, without_catalogs
-        from namedrop.run.console import counted, say
+        from namedrop.reports.sample import sample_posts
+        from namedrop.reports.suggest import suggest
         from namedrop.tables.sources import list_files
 
         catalog = options.load_catalog(catalogs, kind, reading["encoding"])
@@ -76,8 +76,8 @@ def _as_saved(found: list["Suggestion"], catalogs: Sequence[Path]) -> list["Sugg
     """An entry that `--type` gave its kind is compiled without one, and `catalog add` knows it by another id."""
     from namedrop.catalog.catalog import Catalog
     from namedrop.catalog.entry import has_own_id
+    from namedrop.catalog.files.compiled import is_compiled
     from namedrop.catalog.kinds import ANY_NAME
-    from namedrop.catalog.store.layout import is_compiled
 
     compiled = [Catalog.load(path) for path in catalogs if is_compiled(path)]
 
@@ -101,8 +101,8 @@ def _note(suggestion: "Suggestion") -> str:
 
 def _row(suggestion: "Suggestion") -> list["Cell"]:
     """A nickname's row is its entry, with the nickname for an alias."""
-    from namedrop.answers.evidence import clipped
-    from namedrop.output.cells import encodable, spreadsheet_safe
+    from namedrop.reports.evidence import clipped
+    from namedrop.results.cells import encodable, spreadsheet_safe
 
     name, entry = suggestion.name, suggestion.short_for
     fields: list[Cell] = [name, suggestion.type, None, None]

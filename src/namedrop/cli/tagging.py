@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from namedrop.batch.cores import available_cores, without_overheads
 from namedrop.cli import options
-from namedrop.run.cores import available_cores, without_overheads
 
 EXIT_UNREADABLE = 3
 
@@ -62,9 +62,9 @@ def run_tagging(
         asked |= {"output": None, "highlight": False}
     _check_usage(kind, explain, asked)
     with without_overheads():
+        from namedrop.batch.execute import execute
+        from namedrop.batch.request import Request
         from namedrop.recognizer import Recognizer
-        from namedrop.run.execute import execute
-        from namedrop.run.request import Request
 
         request = Request(model=model, jobs=jobs or available_cores(), **asked)
 

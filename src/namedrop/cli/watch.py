@@ -75,16 +75,16 @@ def command(
     if output and output.resolve() == state.resolve():
         raise click.UsageError("--state and the output are one file: name another.")
 
-    from namedrop.output.guard import refuse_overwrite
+    from namedrop.batch.unreadable import UnreadableFile
     from namedrop.recognizer import Recognizer
-    from namedrop.run.unreadable import UnreadableFile
-    from namedrop.stream.events import Malformed
-    from namedrop.stream.jetstream import follow
-    from namedrop.stream.ledger import open_ledger
-    from namedrop.stream.live_catalog import LiveCatalog
-    from namedrop.stream.outputs import file_output, standard_output
-    from namedrop.stream.watch import Watch
+    from namedrop.results.guard import refuse_overwrite
     from namedrop.tables.record import BadRecord
+    from namedrop.watch.events import Malformed
+    from namedrop.watch.follow import Watch
+    from namedrop.watch.jetstream import follow
+    from namedrop.watch.ledger import open_ledger
+    from namedrop.watch.live_catalog import LiveCatalog
+    from namedrop.watch.outputs import file_output, standard_output
 
     for written in (output or "-", state):
         refuse_overwrite(written, catalogs)

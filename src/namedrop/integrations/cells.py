@@ -9,7 +9,7 @@ import numpy as np
 from namedrop.errors import NamedropError
 from namedrop.posts.post import Post
 from namedrop.recognizer import Recognizer
-from namedrop.result import Result
+from namedrop.results.result import Result
 from namedrop.tables.columns import cell_text
 from namedrop.tables.dates import parse_time
 

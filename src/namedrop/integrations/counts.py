@@ -5,17 +5,17 @@ from importlib import import_module
 from os import PathLike
 from typing import Any, Literal
 
-from namedrop.answers.counts import COLUMNS, count
-from namedrop.answers.mentions import Mentions
-from namedrop.answers.pairs import Pairs
-from namedrop.answers.periods import time_zone
-from namedrop.answers.results import read_results
-from namedrop.answers.review import Review
-from namedrop.answers.study import Study
 from namedrop.catalog.catalog import Catalog
 from namedrop.errors import NamedropError
-from namedrop.output.cells import Cell
-from namedrop.result import Result
+from namedrop.reports.counts import COLUMNS, count
+from namedrop.reports.mentions import Mentions
+from namedrop.reports.pairs import Pairs
+from namedrop.reports.periods import time_zone
+from namedrop.reports.review import Review
+from namedrop.reports.study import Study
+from namedrop.results.cells import Cell
+from namedrop.results.read import read_results
+from namedrop.results.result import Result
 
 File = str | PathLike[str]
 Library = Literal["pandas", "polars"]

@@ -7,8 +7,8 @@ from typing import Any
 
 from namedrop.errors import NamedropError
 from namedrop.integrations.cells import pandas_cells, recognize
-from namedrop.output.table import COLUMNS, mention_table
 from namedrop.recognizer import Recognizer
+from namedrop.results.table import COLUMNS, mention_table
 
 _FIRST = list(COLUMNS).index("mention")
 _PANDAS_TYPES = {str: "string", int: "Int64", float: "float64"}

@@ -20,7 +20,7 @@ with needs_extra("spacy"):
 if TYPE_CHECKING:
     from namedrop.catalog.catalog import Catalog
     from namedrop.recognizer import Recognizer
-    from namedrop.result import Result
+    from namedrop.results.result import Result
 
 _CATALOG_FILE, _MODEL_FOLDER = "catalog.ndc", "model"
 _INSTALLED_MODELS = ("default", "accurate")

@@ -7,15 +7,15 @@ from typing import Any
 
 import pyarrow as pa
 
+from namedrop.batch.cores import without_overheads
 from namedrop.errors import NamedropError
 from namedrop.extras import needs_extra
 from namedrop.integrations.cells import pandas_cells, recognize
-from namedrop.output.records import to_json
 from namedrop.posts.columns import date_column_of
 from namedrop.posts.post import MAX_POST_LENGTH
 from namedrop.recognizer import Recognizer
-from namedrop.result import Result
-from namedrop.run.cores import without_overheads
+from namedrop.results.json_lines import to_json
+from namedrop.results.result import Result
 from namedrop.tables.columns import cell_text, listed, named_column
 
 _OLDEST_SPARK = (3, 5)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from namedrop.posts.results import MENTION_COLUMNS
+from namedrop.posts.in_results import MENTION_COLUMNS
 from namedrop.tables.columns import Role, Vocabulary, cell_text, column_key, is_missing, listed, named_column
 from namedrop.tables.dates import is_date
 from namedrop.tables.record import Unreadable

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from namedrop.errors import NamedropError
-from namedrop.posts import results
+from namedrop.posts import in_results
 from namedrop.posts.columns import Chosen, NoSuchColumn
 from namedrop.posts.filters import ReadCounts
 from namedrop.posts.paths import lift_nested
@@ -82,16 +82,16 @@ class PostFile:
         self._all_private = not self._reading.include_private and (is_private_file(self._name) or is_private(envelope))
 
     def _records_and_reader(self, table: Table) -> tuple[Iterator[Record], Reader]:
-        name, columns, records = results.with_headers_as_written(table)
+        name, columns, records = in_results.with_headers_as_written(table)
         chosen, include_private = self._reading.chosen, self._reading.include_private
         if columns is None or any(path not in columns and path.split(".")[0] in columns for _, path in chosen.names()):
             as_table = partial(self._table_reader, chosen=chosen, is_json=True)
             return records, RecordReader(chosen, as_table, include_private=include_private).read
-        is_results = results.is_mention_table(columns)
+        is_results = in_results.is_mention_table(columns)
         if is_results:
             # Its further columns may have surer names than ours, or look like a platform's.
             chosen = chosen._replace(text=chosen.text or ("text",), id=chosen.id or named_column("id", columns))
-            records = results.one_row_a_post(records)
+            records = in_results.one_row_a_post(records)
         head = list(islice(records, 1))  # no more, since a pipe's next row may be long in coming
         first_row = head[0][1] if head and isinstance(head[0][1], dict) and not is_results else {}
         try:
@@ -211,7 +211,7 @@ class PostFile:
         if not is_on_disk(self._source):
             return
         with self._open(self._source) as table:
-            for _, value, _ in results.with_headers_as_written(table).records:
+            for _, value, _ in in_results.with_headers_as_written(table).records:
                 for row in (wrapped_records(value) or [value]) if isinstance(value, dict) else ():
                     if isinstance(row, dict):
                         lift_nested(row, self._date_columns)

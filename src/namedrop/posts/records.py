@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from namedrop.posts import results
+from namedrop.posts import in_results
 from namedrop.posts.columns import AUTHOR, ID, TEXT, Chosen, NoSuchColumn
 from namedrop.posts.paths import lift_nested, values_at
 from namedrop.posts.platforms import platform_reader, read_with, x
@@ -100,7 +100,7 @@ class RecordReader:
         return reader(value, position)
 
     def _reader_for(self, sample: dict[str, Any]) -> Reader:
-        if results.is_notice(sample):
+        if in_results.is_notice(sample):
             return lambda record, position: None
         reader = self._by_chosen_text(sample) if self._chosen.text else self._by_fields(sample)
         if reader is None:
@@ -118,7 +118,7 @@ class RecordReader:
         return self._as_table(sample)
 
     def _by_fields(self, sample: dict[str, Any]) -> Reader | None:
-        if platform := results.post_from_result if results.is_result(sample) else platform_reader(sample):
+        if platform := in_results.post_from_result if in_results.is_result(sample) else platform_reader(sample):
             return partial(_from_platform, platform)
         if isinstance(sample.get("tweet"), dict):
             return lambda record, _: Page([record["tweet"]], self.read)

@@ -14,9 +14,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from namedrop.catalog.catalog import Catalog
-from namedrop.output.records import to_json
 from namedrop.posts.post import Post
 from namedrop.recognizer import Recognizer
+from namedrop.results.json_lines import to_json
 from namedrop.server.limits import too_busy
 from namedrop.server.metrics import Metrics
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry, has_own_id
+from namedrop.catalog.files.compiled import SUFFIX
+from namedrop.catalog.files.merge import is_same_thing, joined
 from namedrop.catalog.store import editing
-from namedrop.catalog.store.layout import SUFFIX
-from namedrop.catalog.store.merge import is_same_thing, joined
 
 
 class ListEdits:
@@ -40,7 +40,8 @@ class ListEdits:
             if moved := [(entry, row) for entry, row in edited if entry.id != row.id]:
                 added.remove(*(entry for entry, _ in moved))
                 catalog.add(*(replace(entry, id=row.id) for entry, row in moved))
-            catalog = joined(catalog, added, added_path.stem) if len(added) else catalog
+            if len(added):
+                catalog = Catalog._of_matcher(joined(catalog.matcher(), added.matcher(), added_path.stem))
         return catalog
 
     def hide(self, rows: Sequence[Entry]) -> None:

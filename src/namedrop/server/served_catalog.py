@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry, has_own_id
+from namedrop.catalog.files.compiled import SUFFIX, is_compiled
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.catalog.store import editing
 from namedrop.catalog.store.changes import Changes, merge_into, remove_from
-from namedrop.catalog.store.layout import SUFFIX, is_compiled
 from namedrop.errors import NamedropError
 from namedrop.server.list_edits import ListEdits
-from namedrop.stream.live_catalog import LiveCatalog, file_stamp
+from namedrop.watch.live_catalog import LiveCatalog, file_stamp
 
 DEFAULT_PATH = Path(f"namedrop-catalog{SUFFIX}")
 

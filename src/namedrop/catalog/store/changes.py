@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import Entry, has_own_id
+from namedrop.catalog.files.merge import could_share_kind, is_same_thing, updated
 from namedrop.catalog.index import find_texts
 from namedrop.catalog.matcher import Matcher
 from namedrop.catalog.store.lookup import rows_meant
-from namedrop.catalog.store.merge import could_share_kind, is_same_thing, updated
 from namedrop.errors import NamedropError
 from namedrop.text.fold import fold
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from namedrop.answers.intervals import Z, wilson
+from namedrop.reports.intervals import Z, wilson
 
 
 class Estimate(NamedTuple):

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from namedrop.errors import NamedropError, remedy
 from namedrop.labels.records import json_records, record_draft
 from namedrop.labels.repairs import LabelError, Repairs
-from namedrop.output.records import to_json
+from namedrop.results.json_lines import to_json
 from namedrop.server.review.sheet import Sheet
 from namedrop.server.review.step import Step
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namedrop.answers.intervals import ACCEPTED, DUE, REJECTED, SKIPPED, VERDICTS, draws
+from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, SKIPPED, VERDICTS, draws
 from namedrop.server.review.sheet import Sheet, Span
 from namedrop.server.review.shelf import Label, Shelf, span_key
 

@@ -14,12 +14,12 @@ from typing import Any, Literal
 import numpy as np
 from tqdm import tqdm
 
-from namedrop.answers.intervals import DUE, VERDICTS, recall
-from namedrop.answers.results import read_results
 from namedrop.catalog.kinds import KINDS
 from namedrop.errors import NamedropError
 from namedrop.labels.repairs import LabelError
-from namedrop.output.guard import refuse_overwrite
+from namedrop.reports.intervals import DUE, VERDICTS, recall
+from namedrop.results.guard import refuse_overwrite
+from namedrop.results.read import read_results
 from namedrop.server.review.estimate import estimate
 from namedrop.server.review.journal import Journal, open_journal
 from namedrop.server.review.picker import Picker

@@ -8,9 +8,9 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from namedrop.answers.results import Deletion
 from namedrop.catalog.entry import Entry
-from namedrop.result import Result
+from namedrop.results.read import Deletion
+from namedrop.results.result import Result
 from namedrop.server.review.sheet import Place, Span
 
 

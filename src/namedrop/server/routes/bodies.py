@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from namedrop.output.records import to_json
+from namedrop.results.json_lines import to_json
 from namedrop.tables.json_values import read_json_lines
 from namedrop.tables.record import Unreadable
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from starlette.exceptions import HTTPException
 
 _OWN = Path(__file__).parents[1] / "page"
-_REPORT = Path(__file__).parents[2] / "answers" / "page"
+_REPORT = Path(__file__).parents[2] / "reports" / "page"
 """The page builds on the report's styles and its way of making elements."""
 
 # Windows can have wrong media types in its registry, so they are not looked up.

@@ -1,1 +1,0 @@
-"""From results to answers: counts, the report, and names that a catalog lacks."""

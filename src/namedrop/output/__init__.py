@@ -1,1 +1,0 @@
-"""Results out: JSON Lines, tables, CoNLL and highlighted text."""

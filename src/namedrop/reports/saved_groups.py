@@ -1,0 +1,50 @@
+"""The groups of open entities as a catalog, which a user can correct and give back."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from os import PathLike
+
+import numpy as np
+
+from namedrop.catalog.catalog import Catalog
+from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
+from namedrop.posts.in_results import unguarded
+from namedrop.reports.counts import pair_counts
+from namedrop.reports.forms import SIGNS
+from namedrop.reports.mentions import Mentions
+from namedrop.results.cells import Cell
+from namedrop.text.fold import fold
+
+HEADER = ("name", "type", "aliases", "country", "evidence_mentions")
+
+
+def group_rows(source: Mentions) -> Iterator[list[Cell]]:
+    """Yield a row for each group, the most mentioned first."""
+    # Its own post may give a short form to any of several groups, but only one can list it.
+    names, spellings, uses = pair_counts(source.name, source.spelling)
+    own_rows = {fold(name.name) for name in source.names if name.tier == 1}
+    owners: dict[str, int] = {}
+    aliases: dict[int, dict[str, None]] = {}
+    for at in np.argsort(-uses, kind="stable").tolist():
+        name, text = int(names[at]), source.spellings[spellings[at]]
+        is_alias = source.names[name].tier == 1 and _fits(text) and fold(text) not in own_rows
+        if is_alias and owners.setdefault(fold(text), name) == name:
+            aliases.setdefault(name, {})[text] = None
+    mentions = np.bincount(source.name, minlength=len(source.names))
+    for name in np.argsort(-mentions, kind="stable").tolist():
+        label, kind, _, _, country = thing = source.names[name]
+        if thing.tier == 1 and _fits(label):
+            cell = "|".join(aliases.get(name, ()))
+            # A bar keeps a spreadsheet from running a handle, and a comma from being read as a separator.
+            if cell and (not cell[0].isalnum() or "," in cell or ";" in cell):
+                cell = f"|{cell}"
+            yield [label, kind, cell, country, int(mentions[name])]
+
+
+def _fits(text: str) -> bool:
+    return bool(fold(text.lstrip(SIGNS))) and len(text) <= MAX_NAME_LENGTH and "|" not in text
+
+
+def read_groups(path: str | PathLike[str]) -> list[Entry]:
+    """Read saved groups, or any other catalog."""
+    return [replace(entry, name=unguarded(entry.name)) for entry in Catalog.load(path)]
