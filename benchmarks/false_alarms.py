@@ -10,6 +10,7 @@ import zlib
 from pathlib import Path
 
 from namedrop import Catalog, Recognizer
+from namedrop.text.span import overlap
 from recipe.corpora.catalogs import read_catalog
 from recipe.corpora.unlabelled import read_unlabelled
 
@@ -42,7 +43,7 @@ def main() -> None:
         for post, result in zip(posts, results, strict=True):
             for found, outcome in result.candidates:
                 if outcome == "accepted" or not any(
-                    each.start < found.end and found.start < each.end for each in result.entities
+                    overlap(each.start, each.end, found.start, found.end) for each in result.entities
                 ):
                     stratum = outcome if outcome == "accepted" else "doubtful" if found.score >= DOUBTFUL else "plain"
                     marked = f"{post.text[: found.start]}[[{found.text}]]{post.text[found.end :]}"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from namedrop.text.span import Span
+from namedrop.text.span import Span, overlap
 
 Spans = list[list[Span]]
 
@@ -105,8 +105,8 @@ def confirmed(hits: Spans, entities: Spans) -> Spans:
     """The keyword hits that overlap an entity of a fitting type."""
 
     def fits(hit: Span, entity: Span) -> bool:
-        return (
-            entity.start < hit.end and hit.start < entity.end and entity.type in _FITTING.get(hit.type, _TYPES.values())
+        return overlap(entity.start, entity.end, hit.start, hit.end) and entity.type in _FITTING.get(
+            hit.type, _TYPES.values()
         )
 
     return [

@@ -52,7 +52,7 @@ def finish_default(sources: Sources, work: Path) -> None:
     posts = [*judged_lists(sources, held_out=True), *other_verdicts(sources)]
     model.decision = train_decision(model, posts, sources.plan.seed)
     _tune(model, sources)
-    save_model(work / "default", graph, network.shape, model, recipe=read_history(work, *_DEFAULT_STAGES))
+    save_model(work / "default", graph, network.config, model, recipe=read_history(work, *_DEFAULT_STAGES))
 
 
 def finish_accurate(sources: Sources, work: Path) -> None:
@@ -65,7 +65,7 @@ def finish_accurate(sources: Sources, work: Path) -> None:
     model = Cascade(first, graph, vocabulary, NAME_TYPES, Tuning(), first.decision, first.particles)
     _tune(model, sources)
     record = {"follows": default_checksum(work / "default"), "recipe": read_history(work, *_ACCURATE_STAGES)}
-    save_model(work / "accurate", graph, network.shape, model, **record)
+    save_model(work / "accurate", graph, network.config, model, **record)
 
 
 def _some_of_everything(sources: Sources) -> list[Sample]:

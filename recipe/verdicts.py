@@ -10,7 +10,7 @@ from namedrop.labels.example import Example
 from namedrop.labels.names import OTHER
 from namedrop.text.common import EVERYDAY, rank
 from namedrop.text.fold import fold_words
-from namedrop.text.span import PATTERN_TYPES, Span
+from namedrop.text.span import PATTERN_TYPES, Span, overlap
 from namedrop.text.tokens import Tokens, is_handle, is_hashtag, is_link
 from namedrop.text.trim import trim
 from namedrop.training.neural.samples import Verdict
@@ -47,7 +47,9 @@ def truth(example: Example, tokens: Tokens, candidate: Candidate, labelled: Coll
         left < end and start < right for left, right in example.unlabelled
     ):
         return None
-    spans = [span for span in example.spans if span.start < end and start < span.end and span.type not in PATTERN_TYPES]
+    spans = [
+        span for span in example.spans if overlap(span.start, span.end, start, end) and span.type not in PATTERN_TYPES
+    ]
     for span in spans:
         confirms = kind in (ANY_NAME, span.type) or span.type in _IS.get(kind, ())
         is_open = span.type in _MAY_BE.get(kind, ()) or (

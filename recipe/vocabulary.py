@@ -70,6 +70,6 @@ def _large_with_every_piece(folder: Path, base_name: str, words: list[str]) -> N
 
 def _with_tables(network: Network, pieces: Tensor, lexicon: Tensor | None = None) -> Network:
     tables = {"pieces.weight": pieces} | ({} if lexicon is None else {"lexicon.weight": lexicon})
-    other = Network(replace(network.shape, pieces=len(pieces), lexicon_rows=0 if lexicon is None else len(lexicon)))
+    other = Network(replace(network.config, pieces=len(pieces), lexicon_rows=0 if lexicon is None else len(lexicon)))
     other.load_state_dict(network.state_dict() | tables)
     return other

@@ -17,7 +17,7 @@ from namedrop.models.targetable.features import Describer
 from namedrop.models.targetable.matches import TITLE_MATCHES, whole_word_matches
 from namedrop.text.fold import fold
 from namedrop.text.trim import trim
-from namedrop.training.targetable.samples import Sample, queries
+from namedrop.training.targetable.samples import LabelledMatch, queries
 from namedrop.training.targetable.svm import fit_weights
 
 YEAR = 2014
@@ -97,7 +97,7 @@ def errors_by_cause(
     return causes
 
 
-def cross_validated(examples: Sequence[Example], samples: Sequence[Sample]) -> Score:
+def cross_validated(examples: Sequence[Example], samples: Sequence[LabelledMatch]) -> Score:
     """Five folds that share no film. A post belongs to the commonest title that it spells, as a name or not."""
     titles = Counter(fold(examples[post].text[start:end]) for post, start, end in sorted(gold(examples)))
     common = [title for title, _ in titles.most_common() if len(title) > 3]

@@ -12,7 +12,7 @@ import regex
 from namedrop.labels.bio import join_tokens
 from namedrop.labels.conll import line_blocks
 from namedrop.labels.example import Example
-from namedrop.text.span import Span
+from namedrop.text.span import Span, overlap
 from namedrop.text.tokens import Tokens, is_hashtag, is_link
 
 _PLACEHOLDERS = {"{{URL}}": "http://t.co/x", "TURLURL": "http://t.co/x", "{{USERNAME}}": "@user", "TUSERUSER": "@user"}
@@ -89,7 +89,7 @@ def _trailing_hashtags(example: Example) -> tuple[tuple[int, int], ...]:
     for index in reversed(range(len(tokens.words))):
         word = tokens.words[index]
         start, end = tokens.span(index, index + 1)
-        if any(span.start < end and start < span.end for span in example.spans):
+        if any(overlap(span.start, span.end, start, end) for span in example.spans):
             break
         if is_hashtag(word):
             trailing.append((start - 1, end))

@@ -26,7 +26,7 @@ from recipe.start import START_COMMIT
 def write_tiny_large(base, folder):
     network, vocabulary = load_pretrained(base, 2 * len(NAME_TYPES) + 1)
     graph = quantize(network, vocabulary, [Sample("we landed in Berlin".split())])
-    save_model(folder, graph, network.shape, NeuralModel(graph, vocabulary, NAME_TYPES, Tuning()))
+    save_model(folder, graph, network.config, NeuralModel(graph, vocabulary, NAME_TYPES, Tuning()))
 
 
 def test_every_stage_runs_and_the_models_record_it(data, tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namedrop import Entity, Post, Result
-from namedrop.cli.answering import show_table
+from namedrop.cli.counting import show_table
 from namedrop.reports.counts import count
 from namedrop.reports.gather import gather
 

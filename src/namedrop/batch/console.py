@@ -4,7 +4,7 @@ import sys
 import threading
 from typing import Any
 
-from namedrop.batch.job import Tally
+from namedrop.batch.job import Totals
 from namedrop.posts.read import ReadCounts
 from namedrop.results.terminal import printable
 from namedrop.tables.columns import listed
@@ -18,7 +18,7 @@ def say(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
-def summary(tally: Tally, counts: ReadCounts, *, tag: bool, seconds: float) -> str:
+def summary(tally: Totals, counts: ReadCounts, *, tag: bool, seconds: float) -> str:
     found = counted(tally.entities, "entity", "entities") if tag else counted(tally.entities, "mention")
     line = f"Found {found} in {tally.posts_with_entities:,} of {counted(tally.posts, 'post')} ({seconds:.1f} s)."
     others = (

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from namedrop.batch.backlog import Backlog
 from namedrop.batch.console import ProgressBar, columns_read, counted, say, summary
 from namedrop.batch.intake import Intake
-from namedrop.batch.job import Done, Job, Tally, checksum
+from namedrop.batch.job import Done, Job, Totals, checksum
 from namedrop.batch.request import Request
 from namedrop.batch.spread import spread
 from namedrop.errors import NamedropError, remedy
@@ -72,7 +72,7 @@ class _Run:
     def __init__(self, request: Request, intake: Intake, job: Job, *, show_progress: bool) -> None:
         self._request, self._intake, self._job = request, intake, job
         self._show_progress = show_progress
-        self.tally = Tally()
+        self.tally = Totals()
 
     def _work(self, write: Callable[[Done], object]) -> Exception | None:
         """Do the posts that `tally` does not count yet. Returns what cut the input short, if anything did."""
@@ -110,7 +110,7 @@ class _Run:
     def _end_if_empty(self, write: Callable[[Done], object]) -> None:
         """An empty file is no gzip archive."""
         if not self.tally.posts:
-            write(Done(self._job.render([]), Tally()))
+            write(Done(self._job.render([]), Totals()))
 
     def into_file(self, path: Path, form: Format) -> None:
         from namedrop.batch.unfinished import settings_of, unfinished
@@ -155,7 +155,7 @@ class _Run:
             say(f"The results of the first {counted(output.tally.posts, 'post')} are in {path}.")
 
 
-def _pass_over(posts: Iterator[Post], done: Tally, path: Path) -> None:
+def _pass_over(posts: Iterator[Post], done: Totals, path: Path) -> None:
     """Reading them again also brings back what `--dedupe` had seen, and the unreadable records."""
     if checksum(islice(posts, done.posts)) != done.checksum:
         raise NamedropError(

@@ -13,19 +13,19 @@ from namedrop.results.json_lines import to_json
 from namedrop.results.pseudonyms import Pseudonyms
 
 
-class Tally(NamedTuple):
+class Totals(NamedTuple):
     posts: int = 0
     posts_with_entities: int = 0
     entities: int = 0
     checksum: int = 0
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(*map(add, self, other))
+    def plus(self, other: "Totals") -> "Totals":
+        return Totals(*map(add, self, other))
 
 
 class Done(NamedTuple):
     output: bytes
-    tally: Tally
+    tally: Totals
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Job:
         if self.pseudonyms:
             results = list(map(self.pseudonyms, results))
         counts = [len(result.entities) for result in results if result.entities]
-        tally = Tally(len(posts), len(counts), sum(counts), checksum(posts) if self.resumable else 0)
+        tally = Totals(len(posts), len(counts), sum(counts), checksum(posts) if self.resumable else 0)
         return Done(self.render(results), tally)
 
 

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from namedrop.batch.job import Done, Job, Tally
+from namedrop.batch.job import Done, Job, Totals
 from namedrop.errors import NamedropError
 from namedrop.files import atomic_file
 from namedrop.models.folder import MANIFEST, locate_model
@@ -33,7 +33,7 @@ _START_AGAIN = "leave out --resume to start again"
 
 class _Progress(NamedTuple):
     size: int = 0
-    tally: Tally = Tally()
+    tally: Totals = Totals()
     kept_digest: str | None = None
     """Of the last file that was published from a part of these results."""
 
@@ -50,7 +50,7 @@ class Unfinished:
             self._file.truncate(self._written.size)
 
     @property
-    def tally(self) -> Tally:
+    def tally(self) -> Totals:
         return self._written.tally
 
     @property
@@ -74,7 +74,7 @@ class Unfinished:
                 raise NamedropError(f"another version of namedrop began {self._path}: {_START_AGAIN}")
             if changed := [name for name, value in self._settings.items() if saved["settings"].get(name) != value]:
                 raise NamedropError(f"{self._path} was begun with another {changed[0]}: use that, or {_START_AGAIN}")
-            progress = _Progress(saved["size"], Tally(*map(int, saved["tally"])), saved.get("kept_digest"))
+            progress = _Progress(saved["size"], Totals(*map(int, saved["tally"])), saved.get("kept_digest"))
             if not 0 <= progress.size <= self._spool.stat().st_size:
                 raise ValueError("results are missing")
         except (ValueError, KeyError, TypeError) as error:

@@ -5,6 +5,7 @@ import regex
 from namedrop.catalog.candidate import Candidate, Change, Form
 from namedrop.catalog.keys import ARTICLES
 from namedrop.text.fold import fold
+from namedrop.text.span import overlap
 
 _REACH = 8
 """Candidates come in order of start, and only ones this near overlap."""
@@ -18,7 +19,7 @@ def without_repeats(text: str, candidates: list[Candidate]) -> list[Candidate]:
     extra_rows: dict[Candidate, tuple[int, ...]] = {}
     for position, candidate in enumerate(candidates):
         for other in candidates[max(position - _REACH, 0) : position + _REACH]:
-            if other.end <= candidate.start or candidate.end <= other.start or other is candidate:
+            if other is candidate or not overlap(other.start, other.end, candidate.start, candidate.end):
                 continue
             if _is_repeat(candidate, other):
                 break

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from namedrop.batch.cores import without_overheads
-from namedrop.cli import answering
+from namedrop.cli import counting
 from namedrop.cli.tagging import EPILOG
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _TABLES = (".csv", ".tsv")
 
 
 @click.command("count", epilog=EPILOG)
-@answering.results_options
+@counting.results_options
 @click.option(
     "--by", multiple=True, metavar="UNIT|COLUMN",
     help="Count each hour, day, week or month apart, or each value of your own column. Repeat it for several.",
@@ -35,7 +35,7 @@ _TABLES = (".csv", ".tsv")
     "--save-groups", type=click.Path(path_type=Path, readable=False), metavar="FILE",
     help="Also write the groups of open entities as a .csv or .tsv catalog, to correct and give to --groups.",
 )  # fmt: skip
-@click.option("-o", "--output", type=answering.TARGET, metavar="FILE", help="A .csv or .tsv file. - is CSV on stdout.")
+@click.option("-o", "--output", type=counting.TARGET, metavar="FILE", help="A .csv or .tsv file. - is CSV on stdout.")
 def command(
     sources: tuple[str, ...],
     zone: tzinfo,
@@ -63,17 +63,17 @@ def command(
         raise click.UsageError("--pairs counts over all the posts: leave out --by, --weight and --top.")
     if save_groups and (str(save_groups) == "-" or (output and output.resolve() == save_groups.resolve())):
         raise click.UsageError("--save-groups needs a file of its own.")
-    inputs = answering.inputs_of(sources, asked)
-    answering.check_output(output, inputs, (*_TABLES, ".graphml") if pairs else _TABLES)
+    inputs = counting.inputs_of(sources, asked)
+    counting.check_output(output, inputs, (*_TABLES, ".graphml") if pairs else _TABLES)
     if save_groups:
-        answering.check_output(save_groups, inputs, _TABLES)
-    with without_overheads(), answering.setting_aside(output) as on_bad:
+        counting.check_output(save_groups, inputs, _TABLES)
+    with without_overheads(), counting.setting_aside(output) as on_bad:
         from namedrop.batch.console import counted, say
         from namedrop.reports import saved_groups
         from namedrop.reports.counts import count
         from namedrop.results.read import read_results
 
-        study = answering.study_of(**asked)
+        study = counting.study_of(**asked)
         mentions = study.mentions(read_results(*sources, on_bad=on_bad))
         if pairs:
             _write_pairs(mentions, types, output)
@@ -82,7 +82,7 @@ def command(
             _write_counts(counts, types, top, output)
             _remark_on(counts, counts.select(types, top))
         if save_groups:
-            answering.write_csv(save_groups, saved_groups.HEADER, saved_groups.group_rows(mentions))
+            counting.write_csv(save_groups, saved_groups.HEADER, saved_groups.group_rows(mentions))
         if mentions.repeated:
             say(f"Merged {counted(mentions.repeated, 'record')} of a post that the results held already.")
 
@@ -93,12 +93,12 @@ def _write_pairs(mentions: "Mentions", types: Sequence[str], output: Path | None
 
     pairs = Pairs(mentions, types)
     if output and output.suffix.lower() == ".graphml":
-        with answering.writing(output) as file:
+        with counting.writing(output) as file:
             pairs.write_graphml(file)
     elif output or not sys.stdout.isatty():
-        answering.write_csv(output, pairs.header, pairs.rows())
+        counting.write_csv(output, pairs.header, pairs.rows())
     elif rows := list(islice(pairs.rows(), _SHOWN)):
-        answering.show_table(pairs.header, rows)
+        counting.show_table(pairs.header, rows)
         say("These are the first pairs. For all of them, add -o FILE.")
     else:
         say("No two names share a post.")
@@ -109,14 +109,14 @@ def _write_counts(counts: "Counts", types: Sequence[str], top: int | None, outpu
 
     chosen = counts.select(types, top)
     if output is not None or not sys.stdout.isatty():
-        answering.write_csv(output, counts.header, counts.rows(chosen))
+        counting.write_csv(output, counts.header, counts.rows(chosen))
         return
     shown = counts.select(types, top or (_SHOWN_EACH_GROUP if counts.unit or counts.source.columns.by else _SHOWN))
     if len(shown):
         # The flag is said below the table, which is wide enough without it.
         flag = counts.header.index("mostly_rejected")
         rows = [[*row[:flag], None, *row[flag + 1 :]] for row in counts.rows(shown)]
-        answering.show_table(counts.header, rows, optional=("first_seen", "last_seen", "id", "reposts", "authors"))
+        counting.show_table(counts.header, rows, optional=("first_seen", "last_seen", "id", "reposts", "authors"))
     if len(shown) < len(chosen):
         say(f"These are {len(shown):,} of {len(chosen):,} rows. For more, add --top N or -o FILE.")
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from namedrop.batch.cores import without_overheads
-from namedrop.cli import answering, options
+from namedrop.cli import counting, options
 
 if TYPE_CHECKING:
     from namedrop.reports.suggest import Suggestion
@@ -21,10 +21,10 @@ _COUNT = click.IntRange(min=1)
 
 
 @click.command("suggest")
-@click.argument("sources", metavar="POSTS...", nargs=-1, required=True, type=answering.SOURCE)
+@click.argument("sources", metavar="POSTS...", nargs=-1, required=True, type=counting.SOURCE)
 @options.catalog_option
 @click.option("--type", "kind", metavar="KIND", help="The kind to look for.  [default: the catalog's main kinds]")
-@click.option("-o", "--output", type=answering.TARGET, metavar="FILE", help="A .csv or .tsv file. - is CSV on stdout.")
+@click.option("-o", "--output", type=counting.TARGET, metavar="FILE", help="A .csv or .tsv file. - is CSV on stdout.")
 @click.option("--top", type=_COUNT, default=30, show_default=True, metavar="N", help="The most names to list.")
 @click.option("--min-posts", type=_COUNT, default=2, show_default=True, metavar="N", help="The fewest posts for one.")
 @click.option("--sample", type=_COUNT, default=50_000, show_default=True, metavar="N", help="The most posts to weigh.")
@@ -51,8 +51,8 @@ def command(
       namedrop catalog suggest posts.csv --catalog films.ndc -o suggestions.csv
       namedrop catalog add films.ndc suggestions.csv
     """
-    answering.check_output(output, (*sources, *catalogs), (".csv", ".tsv"))
-    with without_overheads(), answering.setting_aside(output) as on_bad:
+    counting.check_output(output, (*sources, *catalogs), (".csv", ".tsv"))
+    with without_overheads(), counting.setting_aside(output) as on_bad:
         from namedrop.batch.console import counted, say
         from namedrop.posts.read import read_posts, without_catalogs
         from namedrop.reports.sample import sample_posts
@@ -64,10 +64,10 @@ def command(
         posts = sample_posts(read_posts(*files, **reading, on_bad=on_bad), sample)
         found = suggest(posts, catalog, kind=kind, model=model, min_posts=min_posts)[:top]
         if output is not None or not sys.stdout.isatty():
-            answering.write_csv(output, _HEADER, map(_row, _as_saved(found, catalogs)))
+            counting.write_csv(output, _HEADER, map(_row, _as_saved(found, catalogs)))
         elif found:
             rows = [(each.name, each.type, each.posts, _note(each), each.examples[0]) for each in found]
-            answering.show_table(("name", "type", "posts", "note", "example"), rows)
+            counting.show_table(("name", "type", "posts", "note", "example"), rows)
         among = "a sample of " * (len(posts) == sample) + counted(len(posts), "distinct post")
         say(f"Found {counted(len(found), 'suggestion')} in {among}.")
 

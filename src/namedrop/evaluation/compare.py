@@ -11,7 +11,7 @@ from namedrop.evaluation.protocol import SHARED_TYPES, Typed, comparable
 from namedrop.evaluation.scores import Labelled, Tally
 from namedrop.labels.example import Example
 from namedrop.labels.names import can_mean, closest_type, open_type
-from namedrop.text.span import NAME_TYPES, PATTERN_TYPES, Span
+from namedrop.text.span import NAME_TYPES, PATTERN_TYPES, Span, overlap
 
 ALL_TYPES = "all"
 
@@ -109,7 +109,9 @@ def score_mentions(
         """Under the gold label for its kind, and of several, the one at its place."""
         kind = model_kind(mention.type)
         fitting = label_of.get(kind) or (sorted(wanted) if types and not judged else []) or [kind]
-        here = (s.type for s in (*example.spans, *example.rejected) if s.start < mention.end and mention.start < s.end)
+        here = (
+            s.type for s in (*example.spans, *example.rejected) if overlap(s.start, s.end, mention.start, mention.end)
+        )
         own = (label for label in fitting if model_kind(meanings[label] if label in labels else label) == kind)
         name = next((label for label in here if label in fitting), None) or next(own, fitting[0])
         return Span(mention.start, mention.end, name)
@@ -177,7 +179,7 @@ def _add(
 
 
 def _overlap(one: Labelled, other: Labelled | tuple[int, int]) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
+    return overlap(one[0], one[1], other[0], other[1])
 
 
 def _mistakes(example: Example, missed: list[Labelled], spurious: list[Labelled]) -> Iterator[Mistake]:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from namedrop.evaluation.scores import Labelled, Tally
 from namedrop.labels.example import Example
+from namedrop.text.span import overlap
 from namedrop.text.trim import trim
 
 SHARED_TYPES = ("PERSON", "ORGANIZATION", "LOCATION")
@@ -30,7 +31,7 @@ def comparable(
     return {
         (*trim(example.text, span.start, span.end), span.type)
         for span in spans
-        if span.type in types and not any(start < span.end and span.start < end for start, end in skipped)
+        if span.type in types and not any(overlap(span.start, span.end, start, end) for start, end in skipped)
     }
 
 

@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.errors import NamedropError
+from namedrop.reports.corrections import Corrections
 from namedrop.reports.counts import COLUMNS, count
 from namedrop.reports.mentions import Mentions
 from namedrop.reports.pairs import Pairs
 from namedrop.reports.periods import time_zone
-from namedrop.reports.review import Review
 from namedrop.reports.study import Study
 from namedrop.results.cells import Cell
 from namedrop.results.read import read_results
@@ -53,7 +53,7 @@ def counts(
         exclude_types: Types or kinds to leave out.
         library: Whose data frame to make.
     """
-    zone, review = time_zone(timezone), Review([labels]) if labels else None
+    zone, review = time_zone(timezone), Corrections([labels]) if labels else None
     study = Study(_many(by), weight, catalog, grouping, groups, _many(exclude), _many(exclude_types), review)
     table = count(_mentions(study, results), zone, study.unit)
     types = [str] * (len(table.header) - len(table.columns)) + [COLUMNS[name] for name in table.columns]
@@ -71,7 +71,7 @@ def pairs(
     library: Library = "pandas",
 ) -> Any:
     """Return the table that `namedrop count --pairs` writes. The arguments are those of `counts`."""
-    review = Review([labels]) if labels else None
+    review = Corrections([labels]) if labels else None
     study = Study((), None, None, grouping, groups, _many(exclude), _many(exclude_types), review)
     table = Pairs(_mentions(study, results))
     return _frame({name: _TYPES.get(name, str) for name in table.header}, table.rows(), library)

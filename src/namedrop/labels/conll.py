@@ -24,7 +24,7 @@ Row = tuple[int, list[str]]
 """A line's number and cells."""
 
 
-class Layout(NamedTuple):
+class ColumnOrder(NamedTuple):
     token: int
     tag: int
     width: int
@@ -61,7 +61,7 @@ def _cells(line: str) -> list[str]:
     return re.split(" +", line.rstrip() if line.strip() in _OUTSIDE else line.strip(" \t"))
 
 
-def find_layout(posts: Sequence[list[Row]]) -> Layout:
+def find_layout(posts: Sequence[list[Row]]) -> ColumnOrder:
     """Work out from the rows which columns matter, and how tags are written."""
     rows = [cells for _, cells in chain.from_iterable(posts) if len(cells) > 1]
     rows = rows[:: len(rows) // _SAMPLE_ROWS + 1]
@@ -77,7 +77,7 @@ def find_layout(posts: Sequence[list[Row]]) -> Layout:
     token = int(tag == 0 or numbered)
     tags = [_standard(cell) for cell in columns[tag]]
     opening = [after for before, after in zip(["O", *tags], tags, strict=False) if before == "O" and after]
-    return Layout(
+    return ColumnOrder(
         token,
         -1 if tag == width - 1 else tag,
         width,
@@ -106,7 +106,7 @@ def _entity_evidence(column: Sequence[str]) -> tuple[int, bool]:
     return -1 if "NP" in types else sum(count for name, count in types.items() if open_type(name)), bool(types)
 
 
-def conll_draft(rows: list[Row], layout: Layout, repairs: Repairs) -> Draft | None:
+def conll_draft(rows: list[Row], layout: ColumnOrder, repairs: Repairs) -> Draft | None:
     """None if the rows are only comments."""
     tokens: list[str] = []
     tags: list[str] = []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from namedrop.text.span import Span
+from namedrop.text.span import Span, overlap
 
 
 class Judgement(NamedTuple):
@@ -47,6 +47,6 @@ class Example:
         mentions = (
             (start, end)
             for start, end, _, accepted, _ in self.judgements
-            if accepted and not any(span.start < end and start < span.end for span in self.spans)
+            if accepted and not any(overlap(span.start, span.end, start, end) for span in self.spans)
         )
         return (*self.unlabelled, *mentions)

@@ -27,7 +27,7 @@ _MOST_WORDS = 6
 
 
 @dataclass
-class Form:
+class NameForm:
     """The spellings that have one `form_key`, with how often each is used."""
 
     key: str
@@ -88,7 +88,7 @@ def form_key(text: str, kind: str) -> str:
     return ("".join(bare_words(text, kind)) or text) + text[len(text.rstrip("+#")) :]  # "C++" is not "C#"
 
 
-def short_keys(form: Form) -> Iterator[str]:
+def short_keys(form: NameForm) -> Iterator[str]:
     """Yield the keys of the shorter names that may stand for a full one."""
     words = form.words
     if not 1 < len(words) <= _MOST_WORDS:
@@ -108,14 +108,14 @@ def short_keys(form: Form) -> Iterator[str]:
         yield words[0][:3] + words[1]
 
 
-def place_and_team(form: Form) -> tuple[str, str] | None:
+def place_and_team(form: NameForm) -> tuple[str, str] | None:
     """Split what may be a team's name, a place and a plural, into the keys of the two."""
     *place, last = form.words
     is_team = form.type == "ORGANIZATION" and place and last.endswith("s") and last not in DESCRIPTORS
     return ("".join(place), last) if is_team else None
 
 
-def initials(form: Form) -> set[str]:
+def initials(form: NameForm) -> set[str]:
     """Return the initials that may stand for a full name. Two letters fit too many people and works."""
     if not 1 < len(form.words) <= _MOST_WORDS:
         return set()
@@ -130,7 +130,7 @@ def initials(form: Form) -> set[str]:
     return {letters for letters in (every, main) if len(letters) >= fewest}
 
 
-def keys_in_tag(form: Form) -> Iterator[tuple[str, str | None]]:
+def keys_in_tag(form: NameForm) -> Iterator[tuple[str, str | None]]:
     """Yield the keys that a hashtag or handle may be built on, each with the type that such a name must have."""
     plain = _AROUND_A_TAG.sub("", form.key)
     yield plain, None

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from namedrop.catalog.candidate import MATCHES
 from namedrop.catalog.identity import folded_names, is_public_id, linked
 from namedrop.posts.filters import is_repost
+from namedrop.reports.corrections import Reviewed
 from namedrop.reports.forms import SIGNS
 from namedrop.reports.intervals import draws
 from namedrop.reports.mentions import NOBODY, UNDATED, Audit, Flags, Mentions, Name, Numbers
-from namedrop.reports.review import Reviewed
 from namedrop.reports.user_columns import UserColumns
 from namedrop.results.json_lines import to_json
 from namedrop.results.read import Deletion

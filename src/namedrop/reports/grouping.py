@@ -12,7 +12,7 @@ from typing import NamedTuple
 from namedrop.catalog.entry import Entry
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.reports.countries import Country, country_named
-from namedrop.reports.forms import Form, commonest, form_key, initials, keys_in_tag, place_and_team, short_keys
+from namedrop.reports.forms import NameForm, commonest, form_key, initials, keys_in_tag, place_and_team, short_keys
 from namedrop.text.fold import fold
 from namedrop.text.usage import usage
 
@@ -55,9 +55,9 @@ class Groups(NamedTuple):
 def group(spellings: Sequence[Spelling], saved: Iterable[Entry] = ()) -> Groups:
     """Return the things that spellings name. A `saved` group has exactly the spellings that it lists."""
     keys = [form_key(text, kind) for text, kind, _ in spellings]
-    forms: dict[str, Form] = {}
+    forms: dict[str, NameForm] = {}
     for key, (text, kind, uses) in zip(keys, spellings, strict=True):
-        form = forms.get(key) or forms.setdefault(key, Form(key))
+        form = forms.get(key) or forms.setdefault(key, NameForm(key))
         form.texts[text] += uses
         if kind:
             form.types[kind] += uses
@@ -98,7 +98,7 @@ def group(spellings: Sequence[Spelling], saved: Iterable[Entry] = ()) -> Groups:
     return Groups(list(numbers), thing_of, {at: fits[key] for at, key in enumerate(keys) if key in fits})
 
 
-def _is_also_a_person(form: Form) -> bool:
+def _is_also_a_person(form: NameForm) -> bool:
     """Tell whether a place's name is tagged as a person too often for that to be the tagger's mistake."""
     return form.type == "LOCATION" and form.types["PERSON"] >= max(3, form.uses / 4)
 
@@ -114,7 +114,7 @@ def _saved_things(saved: Iterable[Entry]) -> dict[str, Thing]:
 class _Links:
     """Which form joins which. The form at the end of a chain is the head, and names the thing."""
 
-    def __init__(self, forms: dict[str, Form]) -> None:
+    def __init__(self, forms: dict[str, NameForm]) -> None:
         self._forms = forms
         self._joined: dict[str, str] = {}
         self.countries: dict[str, Country] = {}
@@ -132,10 +132,10 @@ class _Links:
             key = self._joined[key]
         return key
 
-    def _is_free(self, form: Form) -> bool:
+    def _is_free(self, form: NameForm) -> bool:
         return form.key not in self._joined and form.key not in self.countries
 
-    def _join(self, form: Form, key: str) -> None:
+    def _join(self, form: NameForm, key: str) -> None:
         if (head := self.head(key)) != form.key:
             self._joined[form.key] = head
 
@@ -147,7 +147,7 @@ class _Links:
         self.countries = {key: country for country, key in heads.items()}
 
     def _join_typos_and_plurals(self) -> None:
-        by_deletion: dict[tuple[str, str], Form] = {}
+        by_deletion: dict[tuple[str, str], NameForm] = {}
         for form in self._ranked:
             key = form.key
             if key.endswith("s") and self._is_free(form) and self._is_singular(key[:-1], form):
@@ -167,7 +167,7 @@ class _Links:
                 for each in near:
                     by_deletion.setdefault(each, form)
 
-    def _is_singular(self, key: str, plural: Form) -> bool:
+    def _is_singular(self, key: str, plural: NameForm) -> bool:
         """Tell whether a name with an s is only its plural, or a possessive that lacks the apostrophe."""
         singular = self._forms.get(key)
         if singular is None or not singular.types or len(key) < 4 or usage(key).lower_share > 0.5:
@@ -228,21 +228,21 @@ class _Links:
                     break
 
 
-def _are_initials_of(short: Form, full_uses: int) -> bool:
+def _are_initials_of(short: NameForm, full_uses: int) -> bool:
     """Tell whether the letters are written as initials, and whether the full name is too common to fit by chance."""
     if len(short.key) == 2:
         return short.in_capitals and full_uses >= max(2, short.uses / 10)
     return short.in_capitals or usage(short.key).zipf < 2.5
 
 
-def _may_stand_for(short: Form, full: Form) -> bool:
+def _may_stand_for(short: NameForm, full: NameForm) -> bool:
     """Tell whether the types allow it: a place called Paris is not short for a person."""
     if not short.types:
         return len(short.key) > len(max(full.words, key=len)) or full.type == "ORGANIZATION"
     return 3 * short.types[full.type] >= short.types.total()
 
 
-def _is_built_on(tag: Form, named: Form) -> bool:
+def _is_built_on(tag: NameForm, named: NameForm) -> bool:
     """Tell whether a tag means the name in it. A handle such as @maria92 is somebody else."""
     if len(named.key) < 4:
         return False
@@ -252,7 +252,7 @@ def _is_built_on(tag: Form, named: Form) -> bool:
     return True
 
 
-def _unseen_uses(short: Form) -> float:
+def _unseen_uses(short: NameForm) -> float:
     """Estimate how much the people whom no post names in full weigh: much for John, and nothing for a rare name."""
     if len(short.words) > 1 or short.type != "PERSON":
         return 0.25 * (len(short.key) < 3)

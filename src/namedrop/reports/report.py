@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from namedrop.reports.comparison import posts_by_segment
+from namedrop.reports.corrections import Corrections
 from namedrop.reports.counts import Counts, count, first_in_post, places_in_group
 from namedrop.reports.evidence import UNSURE, clipped, evidence, rejected_examples
 from namedrop.reports.mentions import NOBODY, UNDATED, Mentions, Numbers
 from namedrop.reports.periods import on_local_clocks, period_labels, periods_of
-from namedrop.reports.review import Review
 from namedrop.reports.trends import rising, timeline, together
 from namedrop.reports.user_columns import UserColumns
 from namedrop.results.delimited import delimited_rows
@@ -40,7 +40,7 @@ _SCRIPTS = ("draw.js", "data.js", "overview.js", "search.js", "detail.js", "tabl
 
 
 def report_page(
-    source: Mentions, zone: tzinfo, *, title: str, unit: str | None = None, review: Review | None = None
+    source: Mentions, zone: tzinfo, *, title: str, unit: str | None = None, review: Corrections | None = None
 ) -> tuple[bytes, int]:
     """Return the page, and the number of names that it counts."""
     data = _Report(source, zone, unit).data()

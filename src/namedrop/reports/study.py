@@ -8,10 +8,10 @@ from typing import IO, TYPE_CHECKING
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.errors import NamedropError
+from namedrop.reports.corrections import Corrections, Reviewed
 from namedrop.reports.gather import gather
 from namedrop.reports.mentions import Mentions
 from namedrop.reports.periods import UNITS
-from namedrop.reports.review import Review, Reviewed
 from namedrop.reports.rows import grouped, with_listed, without
 from namedrop.reports.saved_groups import read_groups
 from namedrop.reports.user_columns import UserColumns
@@ -35,7 +35,7 @@ class Study:
     groups: str | PathLike[str] | None = None
     exclude: Sequence[str] = ()
     exclude_types: Sequence[str] = ()
-    review: Review | None = None
+    review: Corrections | None = None
     pseudonyms: "Pseudonyms | None" = None
 
     def __post_init__(self) -> None:

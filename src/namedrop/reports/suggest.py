@@ -25,7 +25,7 @@ from namedrop.reports.nicknames import shortened_entry
 from namedrop.reports.proposals import Proposal, name_key, propose
 from namedrop.results.result import Entity, Result
 from namedrop.text.fold import fold, fold_words
-from namedrop.text.span import NAME_TYPES
+from namedrop.text.span import NAME_TYPES, overlap
 from namedrop.text.trim import trim
 
 _MOST_TRIED = 3_000
@@ -239,7 +239,7 @@ def _winners(contenders: list[_Contender], posts: Sequence[Post], min_posts: int
         free = [
             use
             for use in contender.uses
-            if not any(each.start < use.entity.end and use.entity.start < each.end for each in taken[use.post])
+            if not any(overlap(each.start, each.end, use.entity.start, use.entity.end) for each in taken[use.post])
         ]
         if contender.entry.name in won or len({use.post for use in free}) < min_posts:
             continue

@@ -11,13 +11,13 @@ import orjson
 
 from namedrop.results.cells import Cell
 from namedrop.results.json_lines import to_json
-from namedrop.results.table import COLUMNS, Extra, Table, check_width, in_order
+from namedrop.results.table import COLUMNS, Extra, MentionTable, check_width, in_order
 
 LONG = "long"
 """Stands among a column's types for an integer that a float would round."""
 
 
-def as_block(table: Table, rows: bytes) -> bytes:
+def as_block(table: MentionTable, rows: bytes) -> bytes:
     places = range(len(COLUMNS), len(COLUMNS) + len(table.extras))
     held = [_type_names([row[place] for row in table.rows]) for place in places]
     return b"".join([to_json([table.extras, held, len(rows)]), b"\n", rows])
@@ -49,6 +49,6 @@ def read_blocks(spool: Path) -> Iterator[tuple[list[Extra], bytes]]:
             yield [(origin, name) for origin, name in extras], file.read(size)
 
 
-def read_tables(spool: Path) -> Iterator[Table]:
+def read_tables(spool: Path) -> Iterator[MentionTable]:
     """The blocks whose rows are JSON."""
-    return (Table(extras, orjson.loads(rows)) for extras, rows in read_blocks(spool))
+    return (MentionTable(extras, orjson.loads(rows)) for extras, rows in read_blocks(spool))

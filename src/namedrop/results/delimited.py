@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from namedrop.results.blocks import as_block, read_blocks, read_extras
 from namedrop.results.cells import Cell, spreadsheet_safe
 from namedrop.results.result import Result
-from namedrop.results.table import Table, mention_table
+from namedrop.results.table import MentionTable, mention_table
 
 
 def delimited_rows(rows: Iterable[Iterable[Cell]], delimiter: str = ",") -> bytes:
@@ -26,12 +26,12 @@ def render(results: Sequence[Result], delimiter: str) -> bytes:
 def assemble(spool: Path, file: BinaryIO, delimiter: str) -> None:
     extras = list(read_extras(spool))
     file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents and emoji
-    file.write(delimited_rows([Table(extras, []).columns], delimiter))
+    file.write(delimited_rows([MentionTable(extras, []).columns], delimiter))
     for own, rows in read_blocks(spool):
         if own != extras:
             csv.field_size_limit(max(csv.field_size_limit(), len(rows)))
             cells: list[Any] = list(csv.reader(io.StringIO(rows.decode(), newline=""), delimiter=delimiter))
-            rows = _written(Table(own, cells).rows_under(extras), delimiter)
+            rows = _written(MentionTable(own, cells).rows_under(extras), delimiter)
         file.write(rows)
 
 

@@ -12,7 +12,7 @@ from namedrop.results.blocks import as_block, read_extras, read_tables
 from namedrop.results.cells import Cell
 from namedrop.results.json_lines import to_json
 from namedrop.results.result import Result
-from namedrop.results.table import COLUMNS, OVERFLOW, Table, mention_table
+from namedrop.results.table import COLUMNS, OVERFLOW, MentionTable, mention_table
 
 SHEET_ROWS = 1_048_576
 CELL_LENGTH = 32_767
@@ -29,7 +29,7 @@ def render(results: Sequence[Result]) -> bytes:
     return as_block(table, to_json(table.rows))
 
 
-def _with_overflow(table: Table) -> Table:
+def _with_overflow(table: MentionTable) -> MentionTable:
     """Text too long for a cell goes on in the columns `text_2`, `text_3`..."""
     names = table.columns
     places: dict[str, int] = {}
@@ -43,7 +43,7 @@ def _with_overflow(table: Table) -> Table:
     if places:
         for row in table.rows:
             row += [None] * (len(names) + len(places) - len(row))
-    return Table([*table.extras, *[(OVERFLOW, name) for name in places]], table.rows)
+    return MentionTable([*table.extras, *[(OVERFLOW, name) for name in places]], table.rows)
 
 
 def _cut(text: str) -> list[str]:
@@ -57,7 +57,7 @@ def _cut(text: str) -> list[str]:
 
 def assemble(spool: Path, file: BinaryIO) -> str | None:
     extras = list(read_extras(spool))
-    header = Table(extras, []).columns
+    header = MentionTable(extras, []).columns
     book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": spool.parent, "use_zip64": True})
     date = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
     sheet, number = _add_sheet(book, header), 1

@@ -11,7 +11,7 @@ from namedrop.results.blocks import LONG, as_block, read_extras, read_tables
 from namedrop.results.cells import Cell
 from namedrop.results.json_lines import to_json
 from namedrop.results.result import Result
-from namedrop.results.table import COLUMNS, Table, mention_table
+from namedrop.results.table import COLUMNS, MentionTable, mention_table
 
 _GROUP_BYTES = 8 << 20
 _TYPES = {"bool": pa.bool_(), "int": pa.int64(), "float": pa.float64(), "str": pa.string()}
@@ -27,7 +27,7 @@ def assemble(spool: Path, file: BinaryIO) -> None:
     extras = list(held)
     types = [_TYPES[kind.__name__] for kind in COLUMNS.values()] + [_common_type(names) for names in held.values()]
     types[list(COLUMNS).index("created_at")] = pa.timestamp("ms", "UTC")
-    schema = pa.schema(zip(Table(extras, []).columns, types, strict=True))
+    schema = pa.schema(zip(MentionTable(extras, []).columns, types, strict=True))
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
         group: list[Any] = []
         for table in read_tables(spool):

@@ -43,7 +43,7 @@ _TEXT = list(COLUMNS).index("text")
 _NO_MENTION: list[Cell] = [None] * (len(COLUMNS) - _TEXT - 1)
 
 
-class Table(NamedTuple):
+class MentionTable(NamedTuple):
     """Each row has a cell for each of `COLUMNS`, and then for each of `extras`."""
 
     extras: list[Extra]
@@ -81,7 +81,7 @@ def check_width(extras: int) -> None:
         raise NamedropError(f"the posts have more fields than a table's {MAX_COLUMNS:,} columns: write JSON Lines")
 
 
-def mention_table(results: Iterable[Result]) -> Table:
+def mention_table(results: Iterable[Result]) -> MentionTable:
     """Results that explain themselves also get a row for each rejected candidate, and `EXPLAINING_COLUMNS`."""
     places: dict[Extra, int] = {}
     rows: list[list[Cell]] = []
@@ -128,7 +128,7 @@ def mention_table(results: Iterable[Result]) -> Table:
         if len(row) < width:
             row += [None] * (width - len(row))
     extras = in_order(places)
-    return Table(extras, Table(list(places), rows).rows_under(extras))
+    return MentionTable(extras, MentionTable(list(places), rows).rows_under(extras))
 
 
 def _explained(mention: dict[str, Any], accepted: dict[int, dict[str, Any]]) -> dict[str, Any]:

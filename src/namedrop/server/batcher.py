@@ -23,7 +23,7 @@ from namedrop.server.metrics import Metrics
 _SLICE_POSTS = {"tag": 512, "find": 2048}
 
 
-class Settings(NamedTuple):
+class BatchKey(NamedTuple):
     """Requests share a batch if these are equal."""
 
     task: str
@@ -35,7 +35,7 @@ class Settings(NamedTuple):
 
 @dataclass(eq=False)
 class _Job:
-    settings: Settings
+    settings: BatchKey
     posts: Sequence[Post]
     answer: "asyncio.Future[list[bytes]]"
     taken: int = 0
@@ -55,7 +55,7 @@ class Batcher:
         self._queued, self._most_queued, self._metrics = 0, most_queued, metrics
         metrics.queued_posts.set_function(lambda: self._queued)
 
-    async def read(self, posts: Sequence[Post], settings: Settings) -> list[bytes]:
+    async def read(self, posts: Sequence[Post], settings: BatchKey) -> list[bytes]:
         """Each post's record, as JSON."""
         if not posts:
             return []

@@ -13,3 +13,8 @@ class Span(NamedTuple):
     end: int
     type: str
     score: float = 1.0
+
+
+def overlap(start: int, end: int, other_start: int, other_end: int) -> bool:
+    """Tell whether two stretches of one text share a character."""
+    return start < other_end and other_start < end

@@ -15,7 +15,7 @@ _MICROSECOND = timedelta(microseconds=1)
 _SEQ_LIMIT = 10**15  # a host takes a larger cursor for a time
 
 
-class Position(NamedTuple):
+class Cursor(NamedTuple):
     """A place in the stream."""
 
     time: int
@@ -23,13 +23,13 @@ class Position(NamedTuple):
     host: str | None = None
     """The host in whose count `seq` is."""
 
-    def is_after(self, other: "Position | None") -> bool:
+    def is_after(self, other: "Cursor | None") -> bool:
         """Compare by time, and events of one instant by sequence number."""
         return other is None or (self.time, self.seq or 0) > (other.time, other.seq or 0)
 
 
 class Event(NamedTuple):
-    position: Position
+    position: Cursor
     post: Post | None = None
     deleted: str | None = None
     """The URI of a deleted post, or of a deleted account with a closing slash."""
@@ -68,7 +68,7 @@ def parse_event(message: bytes, host: str) -> Event | Malformed | None:
             raise ValueError(f"its text is not text of up to {MAX_POST_LENGTH:,} characters")
         old = time_if_resynced(envelope) if post else None
         written = _microseconds(old) if old else None
-        return Event(Position(_time(envelope), _seq(envelope), host), post, _deleted(envelope), written)
+        return Event(Cursor(_time(envelope), _seq(envelope), host), post, _deleted(envelope), written)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         return Malformed(host, reason, message.decode(errors="replace"))

@@ -13,7 +13,7 @@ from http import HTTPStatus
 
 from namedrop.errors import NamedropError
 from namedrop.extras import needs_extra
-from namedrop.watch.events import Event, Gap, Malformed, Position, parse_event
+from namedrop.watch.events import Cursor, Event, Gap, Malformed, parse_event
 from namedrop.watch.hosts import Host, Hosts
 
 with needs_extra("watch"):
@@ -45,7 +45,7 @@ class _UnknownSeqError(Exception):
     """A host cannot resume from the sequence number: that is too old, or the host has begun to count anew."""
 
 
-def follow(urls: Sequence[str], position: Position | None, stop: threading.Event) -> Generator[Batch, None, None]:
+def follow(urls: Sequence[str], position: Cursor | None, stop: threading.Event) -> Generator[Batch, None, None]:
     """Yield events from `position`, or from now, until `stop` is set. Some come twice.
 
     Raises:
@@ -55,7 +55,7 @@ def follow(urls: Sequence[str], position: Position | None, stop: threading.Event
 
 
 class _Follower:
-    def __init__(self, urls: Sequence[str], position: Position | None, stop: threading.Event) -> None:
+    def __init__(self, urls: Sequence[str], position: Cursor | None, stop: threading.Event) -> None:
         self._hosts = Hosts(urls, position.host if position else None)
         self._position, self._stop = position, stop
         self._last_heard: float | None = None

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from namedrop.errors import NamedropError
-from namedrop.watch.events import Position
+from namedrop.watch.events import Cursor
 
 FORMAT_VERSION = 2
 
@@ -38,12 +38,12 @@ class Ledger:
         self._database = database
         progress = database.execute("SELECT cursor, seq, host, began, output_size FROM progress")
         cursor, seq, host, began, output_size = progress.fetchone()
-        self.position = None if cursor is None else Position(cursor, seq, host)
+        self.position = None if cursor is None else Cursor(cursor, seq, host)
         self.began: int | None = began
         """The time of the watch's first event. Version 1 did not keep it."""
         self.output_size: int = output_size
 
-    def advance(self, position: Position) -> None:
+    def advance(self, position: Cursor) -> None:
         """Move on to an event's position, unless it is a replay."""
         if self.position is None:
             self.began = position.time

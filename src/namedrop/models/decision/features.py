@@ -67,7 +67,7 @@ GROUPS: dict[str, Sequence[str]] = {
     "case": wording.Casing._fields,
     "form": (*(form.name for form in Form), *(change.name for change in Change), *wording.Shortening._fields),
     "marks": surroundings.Marks._fields,
-    "columns": support.Columns._fields,
+    "columns": support.ColumnEvidence._fields,
     "age": support.Age._fields,
     "company": support.Company._fields,
     "list": ("length",),

@@ -15,7 +15,7 @@ _OLDEST, _RECENT = 1940, 2000
 _NEAR_CANDIDATES = 6
 
 
-class Columns(NamedTuple):
+class ColumnEvidence(NamedTuple):
     has_associate: float
     has_associates: float
     has_own_year: float
@@ -43,11 +43,11 @@ class Overlap(NamedTuple):
     inner_belief: float
 
 
-def columns_of(text: str, candidate: Candidate, profiles: Sequence[Profile]) -> Columns:
+def columns_of(text: str, candidate: Candidate, profiles: Sequence[Profile]) -> ColumnEvidence:
     """Describe what the post has from the entries' own columns, such as an author or a year."""
     count = max((associates_near(text, candidate, profile) for profile in profiles), default=0)
     years = {profile.entry.year for profile in profiles} - {None}
-    return Columns(count > 0, count > 2, bool(years) and not years.isdisjoint(years_near(text, candidate)))
+    return ColumnEvidence(count > 0, count > 2, bool(years) and not years.isdisjoint(years_near(text, candidate)))
 
 
 def age_of(year: int | None, profiles: Sequence[Profile]) -> Age:

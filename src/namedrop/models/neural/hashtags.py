@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from namedrop.text.span import Span
+from namedrop.text.span import Span, overlap
 from namedrop.text.tokens import Tokens
 
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|(?:Ma?c(?=\p{Lu}\p{Ll}))?\p{Lu}?[\p{Ll}\p{M}]+|[\p{Lo}\p{M}]+|\d+")
@@ -64,7 +64,7 @@ class HashtagReader:
         for tokens, own, number, word in open_hashtags:
             if names[word]:
                 start, end = tokens.bounds[2 * number : 2 * number + 2]
-                rivals = [span for span in own if span.start < end and start < span.end]
+                rivals = [span for span in own if overlap(span.start, span.end, start, end)]
                 if all(span.score < threshold for span in rivals):
                     found = [span._replace(start=start + span.start, end=start + span.end) for span in names[word]]
                     own[:] = sorted([*(span for span in own if span not in rivals), *found])

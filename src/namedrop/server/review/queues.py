@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, SKIPPED, VERDICTS, draws
-from namedrop.server.review.sheet import Sheet, Span
+from namedrop.server.review.sheet import Sheet, SheetSpan
 from namedrop.server.review.shelf import Label, Shelf, span_key
 
 Order = Literal["uncertain", "sample", "missed", "file"]
@@ -90,7 +90,7 @@ def _post_state(sheet: Sheet) -> int:
     return ACCEPTED if sheet.complete else SKIPPED if sheet.passed else DUE
 
 
-def _span_state(judged: Span | None, found: Label) -> int:
+def _span_state(judged: SheetSpan | None, found: Label) -> int:
     if judged is None:
         return DUE
     # A mention under the wrong entry inflates that entry's count, so the estimate must not call it right.

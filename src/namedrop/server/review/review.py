@@ -24,7 +24,7 @@ from namedrop.server.review.estimate import estimate
 from namedrop.server.review.journal import Journal, open_journal
 from namedrop.server.review.picker import Picker
 from namedrop.server.review.queues import Order, Position, Queues, scopes_of
-from namedrop.server.review.sheet import Place, Sheet, Span, added_span
+from namedrop.server.review.sheet import Place, Sheet, SheetSpan, added_span
 from namedrop.server.review.shelf import Shelf, ShelvedPost, span_key
 from namedrop.server.review.step import Step
 from namedrop.tables.record import BadRecord
@@ -192,7 +192,7 @@ class Review:
         }
 
 
-def _same_span(added: Span, known: list[Span]) -> Span:
+def _same_span(added: SheetSpan, known: list[SheetSpan]) -> SheetSpan:
     """Find a span that the post has already, so that adding it again only accepts it."""
     for span in known:
         if span.place == added.place and (

@@ -7,13 +7,14 @@ from namedrop.catalog.kinds import model_kind
 from namedrop.labels.names import can_mean
 from namedrop.labels.records import FORMAT_VERSION, record_draft
 from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs, mended
+from namedrop.text.span import overlap
 
 Action = Literal["accept", "reject", "skip", "add"]
 Place = tuple[int, int, str]
 """A span's start, end and type."""
 
 
-class Span(NamedTuple):
+class SheetSpan(NamedTuple):
     start: int
     end: int
     type: str
@@ -43,12 +44,12 @@ class Span(NamedTuple):
 class Sheet:
     id: str
     text: str
-    spans: dict[Place, Span] = field(default_factory=dict)
+    spans: dict[Place, SheetSpan] = field(default_factory=dict)
     """Those with a verdict."""
     complete: bool = False
     passed: bool = False
 
-    def beside(self, found: list[Span]) -> list[Span]:
+    def beside(self, found: list[SheetSpan]) -> list[SheetSpan]:
         """List the spans in the results, with any verdicts, and those that were accepted besides."""
         shown = {place: span for place, span in self.spans.items() if span.verdict == "accept"}
         for span in found:
@@ -57,7 +58,7 @@ class Sheet:
                 shown[span.place] = span._replace(verdict=judged.verdict, replaced=judged.replaced)
         return [shown[place] for place in sorted(shown)]
 
-    def judged(self, span: Span, verdict: str, found: list[Span]) -> "Sheet":
+    def judged(self, span: SheetSpan, verdict: str, found: list[SheetSpan]) -> "Sheet":
         """Give a span a verdict.
 
         An accepted span replaces those that it contradicts, for as long as it stays accepted. An added span that is
@@ -72,7 +73,7 @@ class Sheet:
         is_reopened = any(each.place in self.spans and each.place not in spans for each in found)
         return replace(self, spans=spans, complete=self.complete and verdict != "skip" and not is_reopened)
 
-    def completed(self, found: list[Span]) -> "Sheet":
+    def completed(self, found: list[SheetSpan]) -> "Sheet":
         """Accept the remaining spans, except those that an accepted one contradicts."""
         spans = dict(self.spans)
         for span in self.beside(found):
@@ -97,7 +98,7 @@ class Sheet:
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Sheet":
         spans = [
-            Span(
+            SheetSpan(
                 int(each["start"]), int(each["end"]), each["type"], None if each.get("added") else each.get("score", 1),
                 each.get("match"), each.get("entry"), each.get("verdict", "accept"), bool(each.get("replaced")),
             )
@@ -107,27 +108,23 @@ class Sheet:
         return cls(str(record["id"]), record["text"], places, record.get("complete", True), "passed" in record)
 
 
-def added_span(text: str, place: Place, entry: dict[str, Any] | None, *, is_mention: bool) -> Span:
+def added_span(text: str, place: Place, entry: dict[str, Any] | None, *, is_mention: bool) -> SheetSpan:
     """Make the user's own span, without the spaces and the # or @ at its edges, as labels are read."""
     start, end, kind = place
     if not 0 <= start < end <= len(text):
         raise LabelError(f"the span {start}-{end} is not inside the post: count in code points")
     if not (trimmed := mended(Draft(text, [Mark(start, end, kind)]), Repairs()).spans):
         raise LabelError("the span holds only spaces: select a word")
-    return Span(*trimmed[0][:3], match="full" if is_mention or entry else None, entry=entry)
+    return SheetSpan(*trimmed[0][:3], match="full" if is_mention or entry else None, entry=entry)
 
 
-def _is_beaten(span: Span, spans: dict[Place, Span]) -> bool:
+def _is_beaten(span: SheetSpan, spans: dict[Place, SheetSpan]) -> bool:
     return any(other.verdict == "accept" and _contradicts(span, other) for other in spans.values())
 
 
-def _overlap(span: Span, other: Span) -> bool:
-    return span.start < other.end and other.start < span.end
-
-
-def _contradicts(span: Span, other: Span) -> bool:
+def _contradicts(span: SheetSpan, other: SheetSpan) -> bool:
     """Overlapping spans cannot both be right, except that a film is also a WORK."""
-    if span.place == other.place or not _overlap(span, other):
+    if span.place == other.place or not overlap(span.start, span.end, other.start, other.end):
         return False
     if span[:2] != other[:2] or bool(span.match) == bool(other.match):
         return True

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from namedrop.catalog.entry import Entry
 from namedrop.results.read import Deletion
 from namedrop.results.result import Result
-from namedrop.server.review.sheet import Place, Span
+from namedrop.server.review.sheet import Place, SheetSpan
 
 
 class ShelvedPost(NamedTuple):
@@ -19,7 +19,7 @@ class ShelvedPost(NamedTuple):
     text: str
     created_at: str | None
     author: str | None
-    spans: list[Span]
+    spans: list[SheetSpan]
     """With its near misses, if they were asked for."""
 
 
@@ -88,7 +88,7 @@ class Shelf:
         spans = []
         for start, end, score, match, label in found if near_misses else found[:accepted]:
             kind, entry = self.labels[label]
-            span = Span(start, end, kind, score)
+            span = SheetSpan(start, end, kind, score)
             spans.append(span._replace(match=match or "full", entry=entry_record(entry)) if entry else span)
         return ShelvedPost(post_id or str(number + 1), text, created_at, author, spans)
 

@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from namedrop.server.review.sheet import Sheet, Span
+from namedrop.server.review.sheet import Sheet, SheetSpan
 
 
 class Step(NamedTuple):
     before: Sheet
     after: Sheet
 
-    def change(self) -> tuple[str, Span | None]:
+    def change(self) -> tuple[str, SheetSpan | None]:
         """Return the action, and its span unless it was about the whole post."""
         before, after = self
         if after.complete and not before.complete:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.posts.post import MAX_POST_LENGTH, Post
-from namedrop.server.batcher import Batcher, Settings
+from namedrop.server.batcher import Batcher, BatchKey
 from namedrop.server.limits import Limits, too_large
 from namedrop.server.routes.bodies import json_response, new_router
 from namedrop.tables.dates import parse_time
@@ -107,7 +107,7 @@ def post_routes(
         async def read(given: Sequence[PostIn], threshold: float | None, explain: bool) -> list[bytes]:
             posts = [post.as_post(position) for position, post in enumerate(given, 1)]
             threshold = default_threshold if threshold is None else threshold
-            return await batcher.read(posts, Settings(task, await catalog(), threshold, explain))
+            return await batcher.read(posts, BatchKey(task, await catalog(), threshold, explain))
 
         @router.post(f"/{task}", response_model=Record, summary=f"{what} in a post", operation_id=task)
         async def one(post: PostIn, threshold: Threshold = None, explain: Explain = False) -> Response:

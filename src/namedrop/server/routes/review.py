@@ -31,7 +31,7 @@ class PickedEntry(BaseModel):
     year: int | None = Field(None, ge=-MAX_YEAR, le=MAX_YEAR)
 
 
-class Step(BaseModel):
+class StepRequest(BaseModel):
     post: str = Field(pattern=r"^[0-9]{1,12}-[0-9a-f]{8}$", description="The `key` of the post on show.")
     action: Action | Literal["complete", "pass"]
     span: Stretch | None = None
@@ -50,7 +50,7 @@ def review_routes(review: Review, catalog: Callable[[], Catalog]) -> APIRouter:
         return review.view(order, scope)
 
     @router.post("/review", summary="Save a judgement")
-    def judge(step: Step, order: Order = "uncertain", scope: Scope = "all") -> dict[str, Any]:
+    def judge(step: StepRequest, order: Order = "uncertain", scope: Scope = "all") -> dict[str, Any]:
         place = (step.span.start, step.span.end, step.span.type) if step.span else None
         entry = step.entry.model_dump(exclude_none=True) if step.entry else None
         try:

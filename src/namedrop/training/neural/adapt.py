@@ -77,7 +77,7 @@ def adapt(
 
     answers = DevAnswers(adapted, dev, labelled)
     tuning = adapted.tuning = answers.best_tuning(with_boosts=bool(base))
-    save_model(output, graph, network.shape, adapted)
+    save_model(output, graph, network.config, adapted)
     before = None if base else DevAnswers(old, dev, labelled).tally(old.tuning)
     return Outcome(before, answers.tally(tuning), tuning.tag_threshold if labelled else tuning.find_threshold)
 
@@ -142,7 +142,7 @@ class _Trainer:
     def _from_old(self, own: _Draw, posts: int) -> tuple[Network, PieceVocabulary, list[Sample], bool]:
         network, four_bit = restore(self.folder)
         network = _with_tags(network, self.tags)
-        is_small = bool(network.shape.lexicon_rows)
+        is_small = bool(network.config.lexicon_rows)
         # A few posts are repeated, or the rehearsal that keeps the old types would drown them.
         repeats = math.ceil(_LEAST_EPOCH / posts)
         posts *= repeats
@@ -168,7 +168,7 @@ class _Trainer:
         # A new encoder has no verifier yet. It learns the old model's, with the tagger left as it is.
         rehearsed = _rehearse(self.old, _VERIFIER_POSTS, None, self.seed)
         judged = [replace(sample, allowed=None) for sample in own(random.Random(self.seed)) if sample.verdicts]
-        schedule = Schedule(head_rate=2e-3, frozen_layers=network.shape.layers, positions=300, seed=self.seed)
+        schedule = Schedule(head_rate=2e-3, frozen_layers=network.config.layers, positions=300, seed=self.seed)
         fit(network, vocabulary, lambda _: rehearsed + judged, schedule)
         return network, vocabulary, rehearsed, False
 
@@ -182,10 +182,10 @@ def _rehearse(old: NeuralModel, count: int, tags: int | None, seed: int) -> list
 @torch.no_grad()
 def _with_tags(network: Network, tags: int) -> Network:
     """New tags start as an average name's, a little less likely."""
-    wider = Network(replace(network.shape, tags=tags))
+    wider = Network(replace(network.config, tags=tags))
     state = network.state_dict()
     for part in [name for name in state if "tagger." in name]:
         pair = state[part][1:].unflatten(0, (-1, 2)).mean(0) - int(part.endswith("bias"))
-        state[part] = torch.cat([state[part], *[pair] * ((tags - network.shape.tags) // 2)])
+        state[part] = torch.cat([state[part], *[pair] * ((tags - network.config.tags) // 2)])
     wider.load_state_dict(state)
     return wider

@@ -16,7 +16,7 @@ from namedrop.models.neural.particles import PARTICLES_FILE
 from namedrop.models.neural.vocabulary import PieceVocabulary, WordVocabulary
 from namedrop.training.neural.batches import pack, plan_batches
 from namedrop.training.neural.graph import write_graph
-from namedrop.training.neural.network import Network, Shape
+from namedrop.training.neural.network import Network, NetworkConfig
 from namedrop.training.neural.rounding import Channels, Floats
 from namedrop.training.neural.samples import Sample
 
@@ -70,12 +70,12 @@ def _channels(batches: Tensor) -> Channels:
     return Channels(lows.min(0), highs.max(0), means.mean(0), squares.mean(0) - means.mean(0) ** 2)
 
 
-def save_model(folder: Path, graph: bytes, shape: Shape, model: NeuralModel, **record: Any) -> None:
-    """Write a model whose graph and shape are given, with a `record` of more settings.
+def save_model(folder: Path, graph: bytes, config: NetworkConfig, model: NeuralModel, **record: Any) -> None:
+    """Write a model whose graph and config are given, with a `record` of more settings.
 
     A large network `follows` the default one of that checksum.
     """
-    settings = {"types": list(model.types), "shape": asdict(shape), "tuning": asdict(model.tuning)}
+    settings = {"types": list(model.types), "shape": asdict(config), "tuning": asdict(model.tuning)}
     with writing_model(folder, "cascade" if "follows" in record else "neural", settings | record) as partial:
         (partial / GRAPH_FILE).write_bytes(graph)
         model.decision.save(partial / DECISION_FILE)

@@ -13,13 +13,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
+from namedrop.files import atomic_file
 from namedrop.models.neural.vocabulary import PieceVocabulary
 from namedrop.training.neural.batches import pack, plan_batches
 from namedrop.training.neural.network import Network
 from namedrop.training.neural.samples import Sample
 
-HINT_WIDTH = 64
-_TEACHERS = 2
 _EARLY_WEIGHT = 0.4
 _JITTER = 0.8
 _CHECKPOINT_SECONDS = 240
@@ -38,7 +37,6 @@ class Schedule:
     positions: int = 800
     """The size of a batch."""
     verifier_weight: float = 2.0
-    hint_weight: float = 0.0
     lexicon_dropout: float = 0.0
     seed: int = 0
 
@@ -51,8 +49,6 @@ class _Learner(nn.Module):
         self.network = network
         self.vocabulary = vocabulary
         self.schedule = schedule
-        # Each teacher has its own states, and the student's differ with depth.
-        self.hint_heads = nn.Linear(network.shape.width, 2 * _TEACHERS * HINT_WIDTH)
 
     def loss(self, samples: Sequence[Sample]) -> Tensor:
         """Summed over words and candidates, so that each counts the same in any batch."""
@@ -84,11 +80,6 @@ class _Learner(nn.Module):
         if found := targets("soft"):
             heads, soft, _ = found
             total = total - ((log_tags[:, heads] * soft).sum(-1) * shares[:, heads]).sum()
-        if self.schedule.hint_weight and (found := targets("hints")):
-            heads, hints, chosen = found
-            guesses = self.hint_heads(states[heads]).float().unflatten(1, (2, _TEACHERS, HINT_WIDTH))
-            guesses = guesses[torch.arange(len(heads)), is_deep[heads].long(), per_word(chosen, "teacher")]
-            total = total + self.schedule.hint_weight * (guesses - hints).square().mean(1).sum()
         if len(batch.facts):
             verdicts = torch.tensor([verdict[2:] for sample in samples for verdict in sample.verdicts], device=device)
             logits = self.network.verify(states, batch.anchors, batch.facts)
@@ -99,7 +90,7 @@ class _Learner(nn.Module):
 
     def optimizers(self) -> list[torch.optim.Optimizer]:
         network, schedule = self.network, self.schedule
-        depth = network.shape.layers
+        depth = network.config.layers
         groups = []
         for name, parameter in self.named_parameters():
             path = name.removeprefix("network.").split(".")
@@ -183,6 +174,5 @@ def _save(path: Path, learner: _Learner, optimizers: list[torch.optim.Optimizer]
         "optimizers": [optimizer.state_dict() for optimizer in optimizers],
         "done": done,
     }
-    partial = path.with_suffix(".partial")
-    torch.save(state, partial)
-    partial.replace(path)
+    with atomic_file(path) as partial:
+        torch.save(state, partial)

@@ -30,7 +30,7 @@ class _Writer:
         self, network: Network, inputs: Mapping[str, Channels], four_bit: bool, dampings: Mapping[str, Floats]
     ) -> None:
         self.weights = {name: value.detach().float().numpy() for name, value in network.state_dict().items()}
-        self.shape = network.shape
+        self.config = network.config
         self.inputs = inputs
         self.four_bit = four_bit
         self.dampings = dampings
@@ -101,11 +101,11 @@ class _Writer:
     def normalize(self, source: str, residual: str, name: str) -> str:
         # Not SkipLayerNormalization: on a CPU it is eight times slower than these two.
         inputs = (self.op("Add", source, residual), self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias"))
-        return self.op("LayerNormalization", *inputs, epsilon=self.shape.epsilon)
+        return self.op("LayerNormalization", *inputs, epsilon=self.config.epsilon)
 
     def embed(self) -> str:
         last_slot = self.op("Gather", "ids", self.constant(np.int64(-1)), axis=2)
-        if self.shape.lexicon_rows:
+        if self.config.lexicon_rows:
             slots = self.op("Slice", "ids", self.constant([0]), self.constant([-1]), self.constant([2]))
             known = self.linear(self.table("lexicon", last_slot, summed=False), "lexicon_widen")
             words = self.op("Add", self.table("pieces", slots, summed=True), known)
@@ -123,12 +123,12 @@ class _Writer:
         return self.after_attention(self.attend(*parts), states, name)
 
     def attend(self, *parts: str) -> str:
-        return self.op("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=self.shape.heads)
+        return self.op("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=self.config.heads)
 
     def after_attention(self, attended: str, states: str, name: str) -> str:
         states = self.normalize(self.linear(attended, f"{name}.merge"), states, f"{name}.merge_norm")
         inner = self.linear(states, f"{name}.widen")
-        if self.shape.activation == "gelu":  # a ReLU is free: it is the quantizing to a range that starts at 0
+        if self.config.activation == "gelu":  # a ReLU is free: it is the quantizing to a range that starts at 0
             inner = self.op("Gelu", inner, domain=_RUNTIME)
         return self.normalize(self.linear(inner, f"{name}.narrow"), states, f"{name}.narrow_norm")
 
@@ -141,7 +141,7 @@ class _Writer:
     def deep_layers(self, states: str, names: Sequence[str]) -> tuple[str, str]:
         """States and tag probabilities, after layers that work only on the words that may be in a name."""
         early = self.tags(states, "early_tagger")
-        limits = np.full(self.shape.positions, 1 - self.shape.least_chance, np.float32)
+        limits = np.full(self.config.positions, 1 - self.config.least_chance, np.float32)
         limits[0] = 0  # the opening position is no word
         outside = self.op("Gather", early, self.constant(np.int64(0)), axis=2)
         is_deep = self.op("Less", outside, self.for_positions(self.constant(limits)))
@@ -157,19 +157,19 @@ class _Writer:
         def merged(shallow: str, deep: str) -> str:
             return self.op("Gather", self.op("Concat", shallow, deep, axis=0), places)
 
-        shallow = self.rows(states, self.shape.width)
+        shallow = self.rows(states, self.config.width)
         deep = self.op("Gather", shallow, chosen)
         for name in names:
             # The other words borrow a neighbour's query, and what it finds is dropped.
             queries = self.op("Gather", self.linear(deep, f"{name}.query"), ranks)
             attended = self.attend(queries, *self.linears(states, f"{name}.key", f"{name}.value"))
-            attended = self.op("Gather", self.rows(attended, self.shape.heads * self.shape.head_width), chosen)
+            attended = self.op("Gather", self.rows(attended, self.config.heads * self.config.head_width), chosen)
             deep = self.after_attention(attended, deep, name)
             states = merged(shallow, deep)
-        return states, merged(self.rows(early, self.shape.tags), self.tags(deep, "tagger"))
+        return states, merged(self.rows(early, self.config.tags), self.tags(deep, "tagger"))
 
     def verifier(self, states: str) -> None:
-        flat = self.rows(states, self.shape.width)
+        flat = self.rows(states, self.config.width)
         context = self.linear(self.op("Flatten", self.op("Gather", flat, "anchors")), "verifier_in")
         # Sum adds its inputs in order. The order of a reduction or a float product can vary with the batch.
         table = self.parameter("facts")
@@ -195,11 +195,11 @@ def write_graph(
     """
     writer = _Writer(network, seen, four_bit, dampings)
     states = writer.embed()
-    names = [f"layers.{number}" for number in range(network.shape.layers)]
-    shallow = network.shape.layers - network.shape.deep_layers
+    names = [f"layers.{number}" for number in range(network.config.layers)]
+    shallow = network.config.layers - network.config.deep_layers
     for name in names[:shallow]:
         states = writer.layer(states, name)
-    if network.shape.deep_layers:
+    if network.config.deep_layers:
         states, probabilities = writer.deep_layers(states, names[shallow:])
     else:
         probabilities = writer.tags(states, "tagger")

@@ -14,7 +14,7 @@ VERIFIER_WIDTH = 256
 
 
 @dataclass(frozen=True)
-class Shape:
+class NetworkConfig:
     pieces: int
     positions: int
     width: int
@@ -46,19 +46,19 @@ class Encoded(NamedTuple):
 class Layer(nn.Module):
     """A BERT layer."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.heads = shape.heads
-        self.activation = functional.gelu if shape.activation == "gelu" else functional.relu
-        attention = shape.heads * shape.head_width
-        self.query = nn.Linear(shape.width, attention)
-        self.key = nn.Linear(shape.width, attention)
-        self.value = nn.Linear(shape.width, attention)
-        self.merge = nn.Linear(attention, shape.width)
-        self.merge_norm = nn.LayerNorm(shape.width, shape.epsilon)
-        self.widen = nn.Linear(shape.width, shape.inner)
-        self.narrow = nn.Linear(shape.inner, shape.width)
-        self.narrow_norm = nn.LayerNorm(shape.width, shape.epsilon)
+        self.heads = config.heads
+        self.activation = functional.gelu if config.activation == "gelu" else functional.relu
+        attention = config.heads * config.head_width
+        self.query = nn.Linear(config.width, attention)
+        self.key = nn.Linear(config.width, attention)
+        self.value = nn.Linear(config.width, attention)
+        self.merge = nn.Linear(attention, config.width)
+        self.merge_norm = nn.LayerNorm(config.width, config.epsilon)
+        self.widen = nn.Linear(config.width, config.inner)
+        self.narrow = nn.Linear(config.inner, config.width)
+        self.narrow_norm = nn.LayerNorm(config.width, config.epsilon)
 
     def forward(self, states: Tensor, padding: Tensor, chosen: Tensor | None = None) -> Tensor:
         """New states for the `chosen` rows, by default all. They attend to every word of their post."""
@@ -83,36 +83,36 @@ def _frozen_table(rows: int, width: int) -> nn.Embedding:
 
 
 class Network(nn.Module):
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.shape = shape
-        self.pieces = _frozen_table(shape.pieces, shape.width)
-        self.positions = nn.Parameter(torch.zeros(shape.positions, shape.width))
-        if shape.lexicon_rows:
-            self.lexicon = _frozen_table(shape.lexicon_rows, shape.lexicon_width)
-            self.lexicon_widen = nn.Linear(shape.lexicon_width, shape.width)
-        self.input_norm = nn.LayerNorm(shape.width, shape.epsilon)
-        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
-        self.tagger = nn.Linear(shape.width, shape.tags)
-        if shape.deep_layers:
-            self.early_tagger = nn.Linear(shape.width, shape.tags)
+        self.config = config
+        self.pieces = _frozen_table(config.pieces, config.width)
+        self.positions = nn.Parameter(torch.zeros(config.positions, config.width))
+        if config.lexicon_rows:
+            self.lexicon = _frozen_table(config.lexicon_rows, config.lexicon_width)
+            self.lexicon_widen = nn.Linear(config.lexicon_width, config.width)
+        self.input_norm = nn.LayerNorm(config.width, config.epsilon)
+        self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
+        self.tagger = nn.Linear(config.width, config.tags)
+        if config.deep_layers:
+            self.early_tagger = nn.Linear(config.width, config.tags)
         self.facts = nn.Parameter(torch.zeros(FACT_ROWS, VERIFIER_WIDTH))
-        self.verifier_in = nn.Linear(4 * shape.width, VERIFIER_WIDTH)
+        self.verifier_in = nn.Linear(4 * config.width, VERIFIER_WIDTH)
         self.verifier_out = nn.Linear(VERIFIER_WIDTH, len(KINDS))
 
     def encode(self, ids: Tensor, lengths: Tensor, jitter: float = 0.0) -> Encoded:
         """Read `ids[post, position, slot]`. With `jitter`, words near the least chance go deep at random."""
-        if self.shape.lexicon_rows:
+        if self.config.lexicon_rows:
             states = self.pieces(ids[..., :-1]).sum(2) + self.lexicon_widen(self.lexicon(ids[..., -1]))
         else:
             states = self.pieces(ids[..., 0])
         states = self.input_norm(states + self.positions[: ids.shape[1]]).flatten(0, 1)
         places = torch.arange(ids.shape[1], device=ids.device)
         padding = (places >= lengths[:, None])[:, None, None] * -1e4
-        shallow = self.shape.layers - self.shape.deep_layers
+        shallow = self.config.layers - self.config.deep_layers
         for layer in self.layers[:shallow]:
             states = layer(states, padding)
-        if not self.shape.deep_layers:
+        if not self.config.deep_layers:
             tags = self.tagger(states)
             return Encoded(states, tags, torch.zeros_like(tags[:, 0], dtype=torch.bool), tags)
 
@@ -120,7 +120,7 @@ class Network(nn.Module):
         chances = 1 - early_tags.detach().float().softmax(-1)[:, 0]
         if jitter:
             chances *= (jitter * torch.randn_like(chances)).exp()
-        is_deep = (chances > self.shape.least_chance) & ((places > 0) & (places < lengths[:, None])).flatten()
+        is_deep = (chances > self.config.least_chance) & ((places > 0) & (places < lengths[:, None])).flatten()
         chosen = is_deep.nonzero()[:, 0]
         for layer in self.layers[shallow:]:
             states = layer(states, padding, chosen)

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from namedrop.errors import NamedropError
 from namedrop.models.neural.vocabulary import MAX_POSITIONS, PieceVocabulary
-from namedrop.training.neural.network import Network, Shape
+from namedrop.training.neural.network import Network, NetworkConfig
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _LAYER_PARTS = {
@@ -52,7 +52,7 @@ def load_pretrained(name: str, tags: int, layers: int | None = None) -> tuple[Ne
     positions = weights["embeddings.position_embeddings.weight"][first_position:]
     if config.get("position_embedding_type", "absolute") != "absolute" or len(positions) < MAX_POSITIONS:
         raise NamedropError(f"{name} cannot be used: choose an encoder with 512 absolute positions")
-    shape = Shape(
+    shape = NetworkConfig(
         pieces=len(weights["embeddings.word_embeddings.weight"]),
         positions=len(positions),
         width=config["hidden_size"],

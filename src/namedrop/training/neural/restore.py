@@ -8,7 +8,7 @@ from onnx import numpy_helper
 
 from namedrop.models.folder import read_manifest
 from namedrop.models.neural.model import GRAPH_FILE
-from namedrop.training.neural.network import Network, Shape
+from namedrop.training.neural.network import Network, NetworkConfig
 from namedrop.training.neural.rounding import unpack_four_bit
 
 
@@ -16,7 +16,7 @@ def restore(folder: Path) -> tuple[Network, bool]:
     """The network, and whether its piece table was stored in four bits."""
     manifest = read_manifest(folder)
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(folder / GRAPH_FILE).graph.initializer}
-    network = Network(Shape(**manifest["settings"]["shape"]))
+    network = Network(NetworkConfig(**manifest["settings"]["shape"]))
     state = {}
     for key in network.state_dict():
         name = key.removesuffix(".weight")

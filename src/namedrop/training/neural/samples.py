@@ -34,9 +34,6 @@ class Sample:
     """For each word, the tags that agree with its label."""
     soft: Floats | None = None
     """For each word, a teacher's tag probabilities."""
-    hints: Floats | None = None
-    """For each word, a teacher's compressed state."""
-    teacher: int = 0
     verdicts: list[Verdict] = field(default_factory=list)
     weight: float = 1.0
     """How much `allowed` counts."""
@@ -84,7 +81,6 @@ def in_windows(sample: Sample) -> Iterator[Sample]:
             words=sample.words[part],
             allowed=None if sample.allowed is None else sample.allowed[part],
             soft=None if sample.soft is None else sample.soft[part],
-            hints=None if sample.hints is None else sample.hints[part],
             verdicts=[
                 verdict._replace(candidate=found._replace(first=found.first - first, stop=found.stop - first))
                 for verdict in sample.verdicts
@@ -103,7 +99,7 @@ def recased(sample: Sample, case: str) -> Sample:
         return changed
 
     verdicts = [verdict._replace(surface=getattr(verdict.surface, case)()) for verdict in sample.verdicts]
-    return replace(sample, words=[change(word) for word in sample.words], verdicts=verdicts, hints=None)
+    return replace(sample, words=[change(word) for word in sample.words], verdicts=verdicts)
 
 
 def with_filler(sample: Sample, at: int, filler: str) -> Sample:
@@ -125,6 +121,5 @@ def with_filler(sample: Sample, at: int, filler: str) -> Sample:
         words=[*sample.words[:at], filler, *sample.words[at:]],
         allowed=with_outside(sample.allowed),
         soft=with_outside(sample.soft),
-        hints=None,
         verdicts=[verdict._replace(candidate=moved(verdict.candidate)) for verdict in sample.verdicts],
     )

@@ -9,12 +9,13 @@ from namedrop.labels.example import Example
 from namedrop.labels.names import can_mean
 from namedrop.models.base import Query
 from namedrop.models.targetable.features import Describer, Description
+from namedrop.text.span import overlap
 from namedrop.text.trim import trim
 
 _BATCH = 1024
 
 
-class Sample(NamedTuple):
+class LabelledMatch(NamedTuple):
     post: int
     """The position of its example."""
     description: Description
@@ -31,9 +32,9 @@ def queries(examples: Sequence[Example], catalog: Catalog, year: int | None) -> 
 
 def collect_samples(
     examples: Sequence[Example], catalog: Catalog, describer: Describer, year: int | None
-) -> list[Sample]:
+) -> list[LabelledMatch]:
     return [
-        Sample(post, description, is_mention)
+        LabelledMatch(post, description, is_mention)
         for post, query in queries(examples, catalog, year)
         for description in describer.describe(query)
         if (is_mention := _verdict(examples[post], query.candidates[description.number])) is not None
@@ -45,7 +46,7 @@ def _verdict(example: Example, candidate: Candidate) -> bool | None:
     place = trim(example.text, candidate.start, candidate.end)
 
     def is_here(start: int, end: int) -> bool:
-        return start < candidate.end and candidate.start < end and trim(example.text, start, end) == place
+        return overlap(start, end, candidate.start, candidate.end) and trim(example.text, start, end) == place
 
     for judgement in example.judgements:
         if is_here(judgement.start, judgement.end) and can_mean(judgement.kind, candidate.kind):
@@ -55,5 +56,5 @@ def _verdict(example: Example, candidate: Candidate) -> bool | None:
         return any(can_mean(label, candidate.kind) for label in labels)
     if any(is_here(span.start, span.end) and can_mean(span.type, candidate.kind) for span in example.rejected):
         return False
-    is_masked = any(start < candidate.end and candidate.start < end for start, end in example.unlabelled)
+    is_masked = any(overlap(start, end, candidate.start, candidate.end) for start, end in example.unlabelled)
     return False if example.complete and not is_masked else None

@@ -8,14 +8,14 @@ from namedrop.errors import NamedropError
 from namedrop.extras import needs_extra
 from namedrop.models.targetable.features import Features
 from namedrop.models.targetable.model import Weights
-from namedrop.training.targetable.samples import Sample
+from namedrop.training.targetable.samples import LabelledMatch
 
 with needs_extra("targetable"):
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.svm import LinearSVC
 
 
-def fit_weights(samples: Sequence[Sample], seed: int = 0) -> Weights:
+def fit_weights(samples: Sequence[LabelledMatch], seed: int = 0) -> Weights:
     verdicts = [sample.is_mention for sample in samples]
     if not any(verdicts):
         raise NamedropError(

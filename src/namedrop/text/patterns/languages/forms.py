@@ -109,7 +109,7 @@ _SIGNS = {
 }
 
 
-class Form(NamedTuple):
+class DatePattern(NamedTuple):
     type: str
     score: float
     pattern: re.Pattern[str]
@@ -118,7 +118,7 @@ class Form(NamedTuple):
 class Grammar(NamedTuple):
     """A language's forms, and the words that overrule them."""
 
-    forms: list[Form]
+    forms: list[DatePattern]
     idiom: re.Pattern[str]
     names: list[str]
     false_friends: list[str]
@@ -154,5 +154,5 @@ def grammar_of(language: str) -> Grammar:
     def compiled(source: str) -> re.Pattern[str]:
         return re.compile(rf"(?<![\w#@])(?<!\d[.,:/])(?:{filled(source)})(?!\w)", re.VERBOSE)
 
-    forms = [Form(kind, score, compiled(source)) for kind, score, source in _FORMS]
+    forms = [DatePattern(kind, score, compiled(source)) for kind, score, source in _FORMS]
     return Grammar(forms, compiled("<idiom>"), slots.get("name", []), slots.get("false_friend", []))

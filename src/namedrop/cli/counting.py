@@ -75,7 +75,7 @@ def study_of(
     weight: str | None = None, **others: Any,
 ) -> "Study":  # fmt: skip
     """Load what the values of `results_options` ask for."""
-    from namedrop.reports.review import Review
+    from namedrop.reports.corrections import Corrections
     from namedrop.reports.study import Study
 
     catalog = options.load_catalog(catalogs, None) if catalogs else None
@@ -84,7 +84,7 @@ def study_of(
         from namedrop.results.pseudonyms import Pseudonyms, read_key
 
         pseudonyms = Pseudonyms(read_key(key_file), catalog or (), [*by, *([weight] if weight else [])])
-    review = Review(labels) if labels else None
+    review = Corrections(labels) if labels else None
     return Study(by, weight, catalog, not no_grouping, review=review, pseudonyms=pseudonyms, **others)
 
 

@@ -14,12 +14,13 @@ from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, SKIPPED
 from namedrop.results.read import Deletion
 from namedrop.results.result import Entity, Result
 from namedrop.text.fold import fold
+from namedrop.text.span import overlap
 
 _Place = tuple[int, int, str]
 """A start, an end, and an open type or a kind."""
 
 
-class Candidate(NamedTuple):
+class Scored(NamedTuple):
     """A catalog mention or a near miss, as the model left it."""
 
     entity: Entity
@@ -33,11 +34,11 @@ class Reviewed(NamedTuple):
     """A corrected result, and the candidates that it had before."""
 
     result: Result
-    candidates: list[Candidate]
+    candidates: list[Scored]
     is_judged: bool = False
 
 
-class Review:
+class Corrections:
     """A judgement holds for every post with the same text. The tallies are complete once `correct` has ended."""
 
     def __init__(self, paths: Iterable[str | os.PathLike[str]]) -> None:
@@ -60,11 +61,11 @@ class Review:
             if isinstance(result, Deletion):
                 yield result
                 continue
-            candidates = [Candidate(each, False, at) for at, each in enumerate(result.entities, accepted) if each.entry]
+            candidates = [Scored(each, False, at) for at, each in enumerate(result.entities, accepted) if each.entry]
             for entity, *_ in candidates:
                 assert entity.entry
                 entries.setdefault((entity.text, entity.type), entity.entry)
-            candidates += [Candidate(each, True, at) for at, each in enumerate(result.near_misses, missed)]
+            candidates += [Scored(each, True, at) for at, each in enumerate(result.near_misses, missed)]
             accepted, missed = accepted + len(result.entities), missed + len(result.near_misses)
             if result.text in self._examples or result.text in self._skipped:
                 judged.append((result, candidates))
@@ -73,7 +74,7 @@ class Review:
         known = _KnownEntries(entries)
         yield from (self._reviewed(result, candidates, known) for result, candidates in judged)
 
-    def _reviewed(self, result: Result, candidates: list[Candidate], known: "_KnownEntries") -> Reviewed:
+    def _reviewed(self, result: Result, candidates: list[Scored], known: "_KnownEntries") -> Reviewed:
         entities = result.entities
         examples = self._examples.get(result.text, [])
         for example in examples:
@@ -157,7 +158,7 @@ def _place(entity: Entity) -> _Place:
 
 def _overlap(entity: Entity, place: _Place) -> bool:
     start, end, _ = place
-    return entity.start < end and start < entity.end
+    return overlap(entity.start, entity.end, start, end)
 
 
 def _counted_as(entity: Entity) -> tuple[object, ...]:
