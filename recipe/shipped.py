@@ -1,4 +1,4 @@
-"""Finish the two shipped models: quantize them, fit the decision stage, and tune the taggers."""
+"""Finish the two shipped models: quantize them, fit the decision stage and the screen, and tune the taggers."""
 
 import random
 import sys
@@ -28,6 +28,7 @@ from recipe.mixes import POSTS_MIX
 from recipe.networks import LARGE_SCHEDULE
 from recipe.other_verdicts import other_verdicts
 from recipe.particles import fit_particles
+from recipe.screen import fit_screen
 
 _DEFAULT_STAGES = ("small", "large", "vocabulary", "corpora", "posts", "default")
 _ACCURATE_STAGES = ("large", "large-vocabulary", "large-posts", "accurate")
@@ -51,6 +52,7 @@ def finish_default(sources: Sources, work: Path) -> None:
     model = NeuralModel(graph, vocabulary, NAME_TYPES, Tuning(), particles=fit_particles(labelled, sources.plan.seed))
     posts = [*judged_lists(sources, held_out=True), *other_verdicts(sources)]
     model.decision = train_decision(model, posts, sources.plan.seed)
+    model.screen = fit_screen(model, sources)
     _tune(model, sources)
     save_model(work / "default", graph, network.config, model, recipe=read_history(work, *_DEFAULT_STAGES))
 

@@ -7,12 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from namedrop.catalog.bounds import CHOSEN_LIST
-from namedrop.catalog.kinds import WORK_KINDS
 from namedrop.models.base import Query, Reasons
 from namedrop.models.decision.features import COLUMNS, FEATURES, Beliefs, Rows, describe, with_products
+from namedrop.models.decision.screen import is_doubtful
 from namedrop.models.neural.decode import logistic
-from namedrop.text.usage import UNKNOWN, usage
 
 DECISION_FILE = "decision.json"
 
@@ -36,16 +34,8 @@ _PHRASES = {
 
 def _are_open(queries: Sequence[Query], logits: Sequence[float]) -> list[bool]:
     """Tell which candidates need weighing. Most hits of a long list are known words that the network rules out."""
-    remaining = iter(logits)
-    return [
-        next(remaining) > _HOPELESS_LOGIT
-        or query.matcher is None
-        or query.matcher.size <= CHOSEN_LIST
-        or candidate.kind not in WORK_KINDS
-        or usage(candidate.key) is UNKNOWN
-        for query in queries
-        for candidate in query.candidates
-    ]
+    pairs = ((query, candidate) for query in queries for candidate in query.candidates)
+    return [logit > _HOPELESS_LOGIT or not is_doubtful(*pair) for logit, pair in zip(logits, pairs, strict=True)]
 
 
 class Decision(NamedTuple):

@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from tokenizers import Tokenizer
 from namedrop.errors import NamedropError
 from namedrop.models.base import Prediction, Query, Reasons
 from namedrop.models.decision.features import Beliefs
+from namedrop.models.decision.screen import SCREEN_FILE, Screen, with_rejected
 from namedrop.models.decision.stage import DECISION_FILE, Decision
 from namedrop.models.folder import DEFAULT_FOLDER, load_model
 from namedrop.models.neural.decode import Floats, decode
@@ -73,10 +74,12 @@ class NeuralModel:
         tuning: Tuning,
         decision: Decision | None = None,
         particles: Particles | None = None,
+        screen: Screen | None = None,
     ) -> None:
-        """Without a `decision` stage of its own, it takes the default model's.
+        """Open the network.
 
-        Without `particles`, as in format 1, its spans are whole words as the tagger marks them.
+        Without a `decision` stage of its own, it takes the default model's. Without `particles`, as in format 1, its
+        spans are whole words as the tagger marks them. Without a `screen`, the network judges every candidate.
         """
         options = onnxruntime.SessionOptions()
         # With no thread pool, a session survives a fork. More cores come from more processes or threads.
@@ -90,6 +93,7 @@ class NeuralModel:
         self.tuning = tuning
         self.decision = decision or Decision.load(DEFAULT_FOLDER / DECISION_FILE)
         self.particles = particles
+        self.screen = screen
         self._hashtags = HashtagReader(self._tag_words)
 
     @property
@@ -101,6 +105,20 @@ class NeuralModel:
         return self.tuning.find_threshold
 
     def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
+        """Score the candidates and, if `tag`, find the open entities."""
+        if self.screen is None:
+            return self._predict(queries, tag, explain)
+        passed = [self.screen.passes(query) if query.candidates else () for query in queries]
+        asked = [
+            query if all(flags) else query._replace(candidates=[*compress(query.candidates, flags)])
+            for query, flags in zip(queries, passed, strict=True)
+        ]
+        return [
+            prediction if all(flags) else with_rejected(prediction, flags, explain=explain)
+            for prediction, flags in zip(self._predict(asked, tag, explain), passed, strict=True)
+        ]
+
+    def _predict(self, queries: Sequence[Query], tag: bool, explain: bool) -> list[Prediction]:
         predictions = self.interpret(queries, self.run(queries, tag=tag), self.tuning, explain=explain)
         if tag and self.particles:
             posts, spans = [query.tokens for query in queries], [each.spans for each in predictions]
@@ -194,9 +212,10 @@ class NeuralModel:
         number = 0
         for tokens, candidates, _, _ in queries:
             words = tokens.words
-            if len(words) <= WINDOW and not candidates:
-                if words and tag:
-                    yield _Reading(encode(words), heads_of(words), _ALL, None)
+            if not candidates and not (tag and words):
+                continue
+            if not candidates and len(words) <= WINDOW:
+                yield _Reading(encode(words), heads_of(words), _ALL, None)
                 continue
             parts = windows(len(words))
             heads = [heads_of(words[part.first : part.stop]) for part in parts]
@@ -240,7 +259,9 @@ def load_parts(
 
 
 def load(folder: Path, settings: dict[str, Any]) -> NeuralModel:
-    return NeuralModel(*load_parts(folder, settings))
+    """Load a network with everything in its folder."""
+    screen = Screen.load(folder / SCREEN_FILE) if (folder / SCREEN_FILE).exists() else None
+    return NeuralModel(*load_parts(folder, settings), screen)
 
 
 def load_neural(name: str | Path) -> NeuralModel:

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from namedrop.models.decision.screen import SCREEN_FILE
 from namedrop.models.decision.stage import DECISION_FILE
 from namedrop.models.folder import writing_model
 from namedrop.models.neural.model import GRAPH_FILE, LEXICON_FILE, TOKENIZER_FILE, NeuralModel
@@ -81,6 +82,8 @@ def save_model(folder: Path, graph: bytes, config: NetworkConfig, model: NeuralM
         model.decision.save(partial / DECISION_FILE)
         if model.particles:
             model.particles.save(partial / PARTICLES_FILE)
+        if model.screen:
+            model.screen.save(partial / SCREEN_FILE)
         save_vocabulary(partial, model.vocabulary)
 
 
