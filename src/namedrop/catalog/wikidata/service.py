@@ -1,4 +1,4 @@
-"""A client of the Wikidata Query Service that keeps its rules.
+"""A client of the Wikidata Query Service that follows its rules.
 
 It says who is asking, sends one query at a time, and stops for as long as a 429 answer says.
 The service may run Blazegraph or QLever, which each have their own ways to give up on a query.
@@ -20,6 +20,7 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 import orjson
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from namedrop.errors import NamedropError
 
@@ -31,8 +32,9 @@ LONGEST_WAIT = 900
 
 MAX_ANSWER_BYTES = 128 << 20
 
-_PATIENCE = 75  # the service ends a query itself after 60 seconds
+_TIMEOUT_SECONDS = 75  # the service ends a query itself after 60 seconds
 _WAIT_WHEN_THROTTLED = 60  # what its operators ask for if Retry-After is missing
+_BACKOFF = wait_exponential(multiplier=2)  # 2, 4, 8 and 16 seconds
 
 _FAILED_MIDWAY = (b"java.util.concurrent.TimeoutException", b"!!!!>>#")
 """What Blazegraph and QLever append to results that have begun to stream with status 200."""
@@ -47,17 +49,21 @@ class QueryTooLargeError(Exception):
     """The query ran out of time, or its answer out of room. Asking again would not help."""
 
 
-class _PassingFaultError(Exception):
+class _TemporaryError(Exception):
+    """A failure that another attempt may not meet. `wait` is the pause that the service asked for, in seconds."""
+
     def __init__(self, cause: str, wait: float | None = None) -> None:
         super().__init__(cause)
         self.wait = wait
 
 
-class _CutShortError(_PassingFaultError):
+class _CutShortError(_TemporaryError):
     """The answer broke off. A network can do that once, and QLever does it whenever time runs out in mid-reply."""
 
 
 class QueryService:
+    """A SPARQL endpoint. `contact` goes in the User-Agent, as Wikidata requires."""
+
     def __init__(self, endpoint: str, contact: str) -> None:
         if not endpoint.startswith(("https://", "http://")):
             raise NamedropError(f"{endpoint!r} is not a web address: pass one that starts with https://")
@@ -71,37 +77,44 @@ class QueryService:
         }
 
     def select(self, query: str) -> list[Row]:
-        """Run a query, and try again after faults that can pass.
+        """Run a query and return its rows, retrying after temporary errors.
 
         Raises:
             QueryTooLargeError: If only a smaller query can succeed.
         """
-        attempt, was_cut = 1, False
-        while True:
+        was_cut = False
+
+        def attempt() -> list[Row]:
+            nonlocal was_cut
             try:
                 return _rows(self._get(query))
-            except _PassingFaultError as fault:
-                if isinstance(fault, _CutShortError):
-                    if was_cut:
-                        raise QueryTooLargeError from fault
-                    was_cut = True
-                wait = 2.0**attempt if fault.wait is None else fault.wait
-                if wait > LONGEST_WAIT:
-                    raise NamedropError(f"Wikidata asks for a pause of {wait / 60:.0f} minutes: try then") from fault
-                if attempt == ATTEMPTS:
-                    raise NamedropError(f"{self._endpoint} failed {attempt} times ({fault}): try later") from fault
-                _log.warning("Waiting %.0f s to ask again (%s)", wait, fault)
-                sleep(wait)
-                attempt += 1
+            except _CutShortError as error:
+                if was_cut:
+                    raise QueryTooLargeError from error
+                was_cut = True
+                raise
+
+        retrying = Retrying(
+            retry=retry_if_exception_type(_TemporaryError),
+            stop=stop_after_attempt(ATTEMPTS),
+            wait=_seconds_to_wait,
+            before_sleep=_log_retry,
+            sleep=sleep,
+            reraise=True,
+        )
+        try:
+            return retrying(attempt)
+        except _TemporaryError as error:
+            raise NamedropError(f"{self._endpoint} failed {ATTEMPTS} times ({error}): try later") from error
 
     def _get(self, query: str) -> bytes:
         address = self._endpoint + ("&" if "?" in self._endpoint else "?") + urlencode({"query": query})
         try:
             try:
-                response = urlopen(Request(address, headers=self._headers), timeout=_PATIENCE)
+                response = urlopen(Request(address, headers=self._headers), timeout=_TIMEOUT_SECONDS)
             except HTTPError as refusal:
                 with refusal:
-                    raise self._fault_for(refusal) from None
+                    raise self._error_for(refusal) from None
             with response:
                 return _body(response)
         except TimeoutError as error:  # urllib wraps a time-out in connecting, so this one was in answering
@@ -109,23 +122,43 @@ class QueryService:
         except ValueError as error:
             raise NamedropError(f"{self._endpoint!r} is not a usable web address ({error}): check it") from error
         except (OSError, HTTPException, zlib.error) as error:
-            raise _PassingFaultError(str(getattr(error, "reason", error))) from error
+            raise _TemporaryError(str(getattr(error, "reason", error))) from error
 
-    def _fault_for(self, refusal: HTTPError) -> Exception:
-        cause, wait = f"HTTP {refusal.code}", _seconds(refusal.headers.get("Retry-After", ""))
-        is_outage = refusal.code in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE)
+    def _error_for(self, refusal: HTTPError) -> Exception:
+        """Return the error to raise for an HTTP error status. Its class says whether to retry, split or give up."""
+        status, wait = refusal.code, _parse_retry_after(refusal.headers.get("Retry-After", ""))
+        cause = f"HTTP {status}"
+        is_outage = status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE)
         if not is_outage and (wait or 0) <= LONGEST_WAIT and _says_it_gave_up(refusal):
             if wait:
                 sleep(wait)
             return QueryTooLargeError()
-        if refusal.code == HTTPStatus.TOO_MANY_REQUESTS:
-            return _PassingFaultError(cause, _WAIT_WHEN_THROTTLED if wait is None else wait)
-        if refusal.code < HTTPStatus.INTERNAL_SERVER_ERROR:
-            advice = "check --contact, or wait a day if it was a ban" if refusal.code == 403 else "check --endpoint"
+        if status < HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.TOO_MANY_REQUESTS:
+            may_be_ban = status == HTTPStatus.FORBIDDEN
+            advice = "check --contact, or wait a day if it was a ban" if may_be_ban else "check --endpoint"
             return NamedropError(f"{self._endpoint} refused the query ({cause}): {advice}")
-        if wait is None and refusal.code == HTTPStatus.GATEWAY_TIMEOUT:
-            return QueryTooLargeError()
-        return _PassingFaultError(cause, wait)
+        if wait is None:
+            if status == HTTPStatus.GATEWAY_TIMEOUT:
+                return QueryTooLargeError()
+            if status == HTTPStatus.TOO_MANY_REQUESTS:
+                wait = _WAIT_WHEN_THROTTLED
+        elif wait > LONGEST_WAIT:
+            return NamedropError(f"Wikidata asks for a pause of {wait / 60:.0f} minutes: try then")
+        return _TemporaryError(cause, wait)
+
+
+def _last_error(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    """Return the pause that the service asked for, or else one that doubles with each attempt."""
+    error = _last_error(state)
+    return error.wait if isinstance(error, _TemporaryError) and error.wait is not None else _BACKOFF(state)
+
+
+def _log_retry(state: RetryCallState) -> None:
+    _log.warning("Waiting %.0f s to ask again (%s)", state.upcoming_sleep, _last_error(state))
 
 
 def _says_it_gave_up(refusal: HTTPError) -> bool:
@@ -136,9 +169,9 @@ def _says_it_gave_up(refusal: HTTPError) -> bool:
 
 
 def _body(response: HTTPResponse | HTTPError) -> bytes:
-    is_packed = response.headers.get("Content-Encoding") == "gzip"
+    is_compressed = response.headers.get("Content-Encoding") == "gzip"
     try:
-        body = (gzip.GzipFile(fileobj=response) if is_packed else response).read(MAX_ANSWER_BYTES + 1)
+        body = (gzip.GzipFile(fileobj=response) if is_compressed else response).read(MAX_ANSWER_BYTES + 1)
     except (IncompleteRead, EOFError, ConnectionError) as error:
         raise _CutShortError("the answer broke off") from error
     if len(body) > MAX_ANSWER_BYTES:
@@ -155,11 +188,11 @@ def _rows(body: bytes) -> list[Row]:
             raise QueryTooLargeError from error
         if isinstance(error, ValueError) and body.lstrip().startswith(b"{"):
             raise _CutShortError("the answer broke off") from error
-        raise _PassingFaultError("the answer is not whole SPARQL results") from error
+        raise _TemporaryError("the answer is not whole SPARQL results") from error
 
 
-def _seconds(retry_after: str) -> float | None:
-    """Retry-After is a number of seconds or a date."""
+def _parse_retry_after(retry_after: str) -> float | None:
+    """Return the seconds to wait. The header holds a number of seconds or a date."""
     if retry_after.strip().isdecimal():
         return float(retry_after)
     with suppress(ValueError):
