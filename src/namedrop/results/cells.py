@@ -10,12 +10,13 @@ from namedrop.results.json_lines import to_json
 
 Cell = str | int | float | bool | None
 
+_INT64_LIMIT = 2**63
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FORMULA = re.compile(r"(?![-+][0-9]+(?:\.[0-9]+)?\Z)'*(?:[\t\r]|[\s\0]*[-=+@－＝＋＠])")
 
 
 def encodable(text: str) -> str:
-    """With U+FFFD for each lone surrogate, which UTF-8 cannot hold. Offsets stay as they are."""
+    """Replace each lone surrogate, which UTF-8 cannot hold, with U+FFFD. Offsets stay as they are."""
     if not text.isascii():
         try:
             text.encode()
@@ -25,11 +26,11 @@ def encodable(text: str) -> str:
 
 
 def as_cell(value: Any) -> Cell:
-    """Text, a number, a truth value or nothing. Lists and objects become JSON, and integers over 64 bits text."""
+    """Convert a value to a cell. Lists and objects become JSON, and integers over 64 bits become text."""
     if isinstance(value, str):
         return encodable(value)
     if isinstance(value, int):
-        return value if abs(value) < 2**63 else str(value)
+        return value if abs(value) < _INT64_LIMIT else str(value)
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if value is None:
@@ -40,8 +41,8 @@ def as_cell(value: Any) -> Cell:
 
 
 def spreadsheet_safe(cell: Cell) -> Cell:
-    """A cell for a CSV file: text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
 
-    So does text that only looks escaped, which lets a program take the apostrophe off again.
+    Text that only looks escaped gets one too, so that a program can always remove it again.
     """
     return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell

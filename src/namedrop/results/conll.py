@@ -7,9 +7,10 @@ from namedrop.text.tokens import Tokens
 
 
 def conll_lines(results: Iterable[Result]) -> bytes:
+    """Render results as CoNLL, in UTF-8."""
     lines: list[str] = []
     for result in results:
-        # Each stretch is cut into words by itself, since a mention may be a part of a hashtag or of a word.
+        # Each span is tokenized separately, since a mention may be a part of a hashtag or of a word.
         text, done = result.text, 0
         for entity in result.entities:
             lines += _outside(text[done : entity.start])

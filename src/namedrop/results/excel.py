@@ -18,35 +18,40 @@ SHEET_ROWS = 1_048_576
 CELL_LENGTH = 32_767
 """In UTF-16 units, of which an emoji takes two."""
 
+_ALWAYS_FITS = CELL_LENGTH // 2  # in code points
+_EXACT_INTEGER_LIMIT = 10**15  # Excel keeps 15 digits of a number
+_SECONDS_PER_DAY = 86_400
 _DATE = list(COLUMNS).index("created_at")
 _DAY_ZERO = datetime(1899, 12, 30)
-_FIRST_TRUE_DAY = 61  # Excel takes 1900 for a leap year
+_FIRST_CORRECT_DAY = 61  # Excel takes 1900 for a leap year
 _WIDTHS = {"id": 21, "created_at": 19, "author": 16, "text": 70, "mention": 22, "type": 15, "entry_name": 26}
 
 
 def render(results: Sequence[Result]) -> bytes:
+    """Render a batch of results as a block of JSON rows."""
     table = _with_overflow(mention_table(results))
     return as_block(table, to_json(table.rows))
 
 
 def _with_overflow(table: MentionTable) -> MentionTable:
-    """Text too long for a cell goes on in the columns `text_2`, `text_3`..."""
+    """Continue text that is too long for a cell in the columns `text_2`, `text_3` and so on."""
     names = table.columns
-    places: dict[str, int] = {}
+    overflow_columns: dict[str, int] = {}
     for row in table.rows:
-        for place in [at for at, cell in enumerate(row) if isinstance(cell, str) and len(cell) > CELL_LENGTH // 2]:
-            row[place], *rest = _cut(str(row[place]))
+        too_long = [column for column, cell in enumerate(row) if isinstance(cell, str) and len(cell) > _ALWAYS_FITS]
+        for column in too_long:
+            row[column], *rest = _split_into_cells(str(row[column]))
             for number, part in enumerate(rest, 2):
-                further = places.setdefault(f"{names[place]}_{number}", len(names) + len(places))
-                row += [None] * (further + 1 - len(row))
-                row[further] = part
-    if places:
+                overflow = overflow_columns.setdefault(f"{names[column]}_{number}", len(names) + len(overflow_columns))
+                row += [None] * (overflow + 1 - len(row))
+                row[overflow] = part
+    if overflow_columns:
         for row in table.rows:
-            row += [None] * (len(names) + len(places) - len(row))
-    return MentionTable([*table.extras, *[(OVERFLOW, name) for name in places]], table.rows)
+            row += [None] * (len(names) + len(overflow_columns) - len(row))
+    return MentionTable([*table.extras, *[(OVERFLOW, name) for name in overflow_columns]], table.rows)
 
 
-def _cut(text: str) -> list[str]:
+def _split_into_cells(text: str) -> list[str]:
     parts = []
     while text:
         units = text[:CELL_LENGTH].encode("utf-16-le")[: 2 * CELL_LENGTH]
@@ -56,6 +61,7 @@ def _cut(text: str) -> list[str]:
 
 
 def assemble(spool: Path, file: BinaryIO) -> str | None:
+    """Write the workbook. Return a note for the user if the rows need more than one sheet."""
     extras = list(read_extras(spool))
     header = MentionTable(extras, []).columns
     book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": spool.parent, "use_zip64": True})
@@ -66,8 +72,8 @@ def assemble(spool: Path, file: BinaryIO) -> str | None:
             if number == SHEET_ROWS:
                 sheet, number = _add_sheet(book, header), 1
             if isinstance(time := row[_DATE], str):
-                days = (datetime.fromisoformat(time[:-1]) - _DAY_ZERO).total_seconds() / 86_400
-                if days >= _FIRST_TRUE_DAY:
+                days = (datetime.fromisoformat(time[:-1]) - _DAY_ZERO).total_seconds() / _SECONDS_PER_DAY
+                if days >= _FIRST_CORRECT_DAY:
                     sheet.write_number(number, _DATE, days, date)
                     row[_DATE] = None
             _write_row(sheet, number, row)
@@ -92,17 +98,17 @@ def _add_sheet(book: Any, header: list[str]) -> Any:
 
 
 def _write_row(sheet: Any, number: int, row: Sequence[Cell]) -> None:
-    for place, cell in enumerate(row):
+    for column, cell in enumerate(row):
         if cell is None:
             continue
         if isinstance(cell, str):
             if cell.endswith("</r>") and cell.startswith("<r>"):  # XlsxWriter would copy it into the sheet as markup
-                sheet.write_rich_string(number, place, cell[0], cell[1], cell[2:])
+                sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
             else:
-                sheet.write_string(number, place, cell)
+                sheet.write_string(number, column, cell)
         elif isinstance(cell, bool):
-            sheet.write_boolean(number, place, cell)
-        elif isinstance(cell, int) and abs(cell) >= 10**15:  # Excel keeps 15 digits of a number
-            sheet.write_string(number, place, str(cell))
+            sheet.write_boolean(number, column, cell)
+        elif isinstance(cell, int) and abs(cell) >= _EXACT_INTEGER_LIMIT:
+            sheet.write_string(number, column, str(cell))
         else:
-            sheet.write_number(number, place, cell)
+            sheet.write_number(number, column, cell)

@@ -15,15 +15,20 @@ from namedrop.results.result import Result
 Render = Callable[[Sequence[Result]], bytes]
 Assemble = Callable[[Path, BinaryIO], str | None]
 
+_GZIP_LEVEL = 4
+
 
 class Format(NamedTuple):
+    """How to write one type of file."""
+
     render: Render
-    """Turns a batch into bytes. It runs in the workers, so it can be pickled."""
+    """Turns a batch into bytes. It runs in the workers, so it must be picklable."""
     assemble: Assemble | None = None
     """Makes the file from all those bytes, where they are not the file already. It may return a note for the user."""
 
 
 def format_of(path: Path) -> Format:
+    """Return the format that the path's extension names."""
     suffix = path.suffix.lower()
     if suffix == ".gz" and path.with_suffix("").suffix.lower() not in (".xlsx", ".parquet"):
         render, assemble = format_of(path.with_suffix(""))
@@ -60,10 +65,10 @@ def _assemble_array(spool: Path, file: BinaryIO) -> None:
 
 
 def _render_gzip(render: Render, results: Sequence[Result]) -> bytes:
-    """A gzip file is a series of members, so each worker compresses its own batches."""
-    return gzip.compress(render(results), compresslevel=4, mtime=0)
+    """Compress one batch. A gzip file is a series of members, so each worker can compress its own."""
+    return gzip.compress(render(results), compresslevel=_GZIP_LEVEL, mtime=0)
 
 
 def _assemble_gzip(assemble: Assemble, spool: Path, file: BinaryIO) -> str | None:
-    with gzip.GzipFile("", "wb", 4, file, mtime=0) as compressed:
+    with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as compressed:
         return assemble(spool, cast(BinaryIO, compressed))

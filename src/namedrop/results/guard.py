@@ -8,11 +8,14 @@ from typing import IO, Any
 
 from namedrop.errors import NamedropError
 
-_Place = str | os.PathLike[str]
+_PathOrDash = str | os.PathLike[str]
 
 
-def refuse_overwrite(output: _Place, inputs: Iterable[_Place]) -> None:
-    """Links and other spellings of a path count as that file, and so does `-` when the shell has redirected it."""
+def refuse_overwrite(output: _PathOrDash, inputs: Iterable[_PathOrDash]) -> None:
+    """Raise `NamedropError` if the output is one of the inputs.
+
+    Links and other spellings of a path count as that file, and so does `-` when the shell has redirected it.
+    """
     if (written := _regular_file(output, sys.stdout)) is None:
         return
     for source in inputs:
@@ -21,9 +24,9 @@ def refuse_overwrite(output: _Place, inputs: Iterable[_Place]) -> None:
             raise NamedropError(f"the output would overwrite the input {name}: write to another file")
 
 
-def _regular_file(place: _Place, standard: IO[Any]) -> os.stat_result | None:
+def _regular_file(path: _PathOrDash, standard: IO[Any]) -> os.stat_result | None:
     try:
-        status = os.stat(standard.fileno() if place == "-" else place)  # noqa: PTH116
+        status = os.stat(standard.fileno() if path == "-" else path)  # noqa: PTH116
     except (OSError, ValueError, AttributeError):
         return None
     return status if stat.S_ISREG(status.st_mode) else None

@@ -13,19 +13,23 @@ from namedrop.results.json_lines import to_json
 from namedrop.results.result import Result
 from namedrop.results.table import COLUMNS, MentionTable, mention_table
 
-_GROUP_BYTES = 8 << 20
+_ROW_GROUP_BYTES = 8 << 20
 _TYPES = {"bool": pa.bool_(), "int": pa.int64(), "float": pa.float64(), "str": pa.string()}
 
 
 def render(results: Sequence[Result]) -> bytes:
+    """Render a batch of results as a block of JSON rows."""
     table = mention_table(results)
     return as_block(table, to_json(table.rows))
 
 
 def assemble(spool: Path, file: BinaryIO) -> None:
-    held = read_extras(spool)
-    extras = list(held)
-    types = [_TYPES[kind.__name__] for kind in COLUMNS.values()] + [_common_type(names) for names in held.values()]
+    """Write the Parquet file, with one type for each column across all blocks."""
+    type_names = read_extras(spool)
+    extras = list(type_names)
+    types = [_TYPES[kind.__name__] for kind in COLUMNS.values()] + [
+        _common_type(names) for names in type_names.values()
+    ]
     types[list(COLUMNS).index("created_at")] = pa.timestamp("ms", "UTC")
     schema = pa.schema(zip(MentionTable(extras, []).columns, types, strict=True))
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
@@ -33,7 +37,7 @@ def assemble(spool: Path, file: BinaryIO) -> None:
         for table in read_tables(spool):
             columns = zip(*table.rows_under(extras), strict=True)
             group.append(pa.record_batch(list(map(_as_array, columns, types)), schema=schema))
-            if sum(batch.nbytes for batch in group) >= _GROUP_BYTES:
+            if sum(batch.nbytes for batch in group) >= _ROW_GROUP_BYTES:
                 writer.write_table(pa.Table.from_batches(group))
                 group = []
         if group:
@@ -41,7 +45,7 @@ def assemble(spool: Path, file: BinaryIO) -> None:
 
 
 def _common_type(names: set[str]) -> Any:
-    """A column of mixed values is text, unless a float holds them all."""
+    """Choose a column's type. Mixed values are text, unless a float holds them all."""
     if names == {"int", "float"}:
         return pa.float64()
     if names and names <= {"int", LONG}:

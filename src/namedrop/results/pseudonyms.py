@@ -13,8 +13,9 @@ from namedrop.catalog.entry import Entry
 from namedrop.errors import NamedropError
 from namedrop.results.result import Entity, Result
 
-_FEWEST_KEY_BYTES = 16
-_DIGITS = 16
+_MIN_KEY_BYTES = 16
+_NEW_KEY_BYTES = 32
+_PSEUDONYM_DIGITS = 16
 _WORD = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}0-9_]"
 _IDENTIFYING = regex.compile(
     r"(?P<link>(?:https?://|at://|\bwww\.|(?<![a-z0-9@.-])[a-z0-9.-]{1,100}\.[a-z]{2,20}/)[^\s<>\"]+)"
@@ -22,6 +23,9 @@ _IDENTIFYING = regex.compile(
     rf"|(?:[@＠]|\bu/)(?P<user>{_WORD}+(?:[.@-]{_WORD}+)*|\w+)",
     regex.IGNORECASE,
 )
+
+_Edit = tuple[int, int, str]
+"""The start and end of a span of the original text, and the pseudonym that replaces it."""
 
 _log = logging.getLogger("namedrop")
 
@@ -44,7 +48,7 @@ class Pseudonyms:
     def __call__(self, result: Result) -> Result:
         """Return the disguised result. Its offsets fit its new text, and it has no `candidates`."""
         post = result.post
-        listed = {entity[:2] for entity in result.entities if entity.entry}
+        listed = {(entity.start, entity.end) for entity in result.entities if entity.entry}
         edits = []
         for found in _IDENTIFYING.finditer(post.text):
             kind = found.lastgroup or ""
@@ -70,30 +74,37 @@ class Pseudonyms:
         return self._pseudonym("post", post_id)
 
     def fingerprint(self) -> str:
-        """Return what tells these settings from others, and does not reveal the key."""
+        """Return a value that identifies these settings without revealing the key."""
         return self._pseudonym("settings", repr(self._columns))
 
     def _pseudonym(self, kind: str, value: str) -> str:
         digest = hmac.digest(self._key, f"{kind}\0{value}".encode(errors="replace"), "sha256")
-        return f"{kind}_{digest.hex()[:_DIGITS]}"
+        return f"{kind}_{digest.hex()[:_PSEUDONYM_DIGITS]}"
 
 
 def _account(name: str) -> str:
     return name.lstrip("@").removeprefix("u/").casefold()
 
 
-def _moved(entities: Sequence[Entity], edits: Sequence[tuple[int, int, str]], text: str) -> tuple[Entity, ...]:
-    """Move entities to their places in the edited text. One that reaches into a pseudonym takes in all of it."""
+def _moved(entities: Sequence[Entity], edits: Sequence[_Edit], text: str) -> tuple[Entity, ...]:
+    """Move entities to their offsets in the edited text. One that overlaps a pseudonym grows to cover all of it."""
     moved: list[Entity] = []
-    passed = shift = 0
+    next_edit = shift = 0
     for entity in entities:
-        while passed < len(edits) and edits[passed][1] <= entity.start:
-            first, stop, pseudonym = edits[passed]
-            passed, shift = passed + 1, shift + len(pseudonym) - (stop - first)
-        start, end, growth, at = entity.start, entity.end, 0, passed
-        while at < len(edits) and edits[at][0] < entity.end:
-            first, stop, pseudonym = edits[at]
-            start, end, growth, at = min(start, first), max(end, stop), growth + len(pseudonym) - (stop - first), at + 1
+        while next_edit < len(edits):  # the edits before the entity shift it
+            edit_start, edit_end, pseudonym = edits[next_edit]
+            if edit_end > entity.start:
+                break
+            shift += len(pseudonym) - (edit_end - edit_start)
+            next_edit += 1
+        start, end, growth, overlapping = entity.start, entity.end, 0, next_edit
+        while overlapping < len(edits):  # those that overlap it change its length
+            edit_start, edit_end, pseudonym = edits[overlapping]
+            if edit_start >= entity.end:
+                break
+            start, end = min(start, edit_start), max(end, edit_end)
+            growth += len(pseudonym) - (edit_end - edit_start)
+            overlapping += 1
         start, end = start + shift, end + shift + growth
         if not moved or moved[-1].end <= start:
             moved.append(entity._replace(start=start, end=end, text=text[start:end]))
@@ -104,9 +115,9 @@ def read_key(path: Path) -> bytes:
     """Read the secret in a file. If there is no such file, make one that only its owner can read."""
     if not path.exists():
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            file.write(secrets.token_hex(32) + "\n")
+            file.write(secrets.token_hex(_NEW_KEY_BYTES) + "\n")
         _log.warning("Made a new key in %s. Keep it private, and use it again to get the same pseudonyms.", path)
     key = path.read_bytes().strip()
-    if len(key) < _FEWEST_KEY_BYTES:
+    if len(key) < _MIN_KEY_BYTES:
         raise NamedropError(f"the key in {path} is short enough to guess: name a new file, and one is made for you")
     return key

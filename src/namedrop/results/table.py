@@ -30,21 +30,21 @@ _LONGEST_CELL = 32_767  # in Excel
 MAX_COLUMNS = 4096
 
 MAX_REPEATED_CHARACTERS = 5_000_000
-"""Past this, a post's text stands on its first row only: a book with a name on each line would fill the disk."""
+"""Past this, a post's text is written on its first row only: a book with a name on each line would fill the disk."""
 
 OUTCOME, POST, ENTRY, NEAR_MISSES, OVERFLOW = range(5)
 Extra = tuple[int, str]
-"""A further column: where it comes from, which also orders such columns, and its name there."""
+"""An extra column: where it comes from, which also orders such columns, and its name there."""
 
 _RESERVED = re.compile(r"near_misses|outcome|reasons_for|reasons_against|text_\d+|entry_.*", re.DOTALL)
-"""Read back as ours, even from a table that had no need of them."""
+"""Names that the reader takes for namedrop's own columns, even in a table that does not need them."""
 
 _TEXT = list(COLUMNS).index("text")
 _NO_MENTION: list[Cell] = [None] * (len(COLUMNS) - _TEXT - 1)
 
 
 class MentionTable(NamedTuple):
-    """Each row has a cell for each of `COLUMNS`, and then for each of `extras`."""
+    """Rows that have a cell for each of `COLUMNS`, and then for each of `extras`."""
 
     extras: list[Extra]
     rows: list[list[Cell]]
@@ -63,37 +63,64 @@ class MentionTable(NamedTuple):
         return names
 
     def rows_under(self, extras: Sequence[Extra]) -> list[list[Cell]]:
-        """The rows, laid out for a table with these further columns."""
+        """Return the rows, laid out for a table with these extra columns."""
         if self.extras == extras:
             return self.rows
-        own = {extra: place for place, extra in enumerate(self.extras, len(COLUMNS))}
-        places = [*range(len(COLUMNS)), *map(own.get, extras)]
-        return [[None if place is None else row[place] for place in places] for row in self.rows]
+        own = {extra: position for position, extra in enumerate(self.extras, len(COLUMNS))}
+        positions = [*range(len(COLUMNS)), *map(own.get, extras)]
+        return [[None if position is None else row[position] for position in positions] for row in self.rows]
 
 
 def in_order(extras: Iterable[Extra]) -> list[Extra]:
-    """By origin, and then as first seen."""
-    return sorted(extras, key=lambda extra: extra[0])
+    """Sort extra columns by origin, and then as first seen."""
+    return sorted(extras, key=_origin)
+
+
+def _origin(extra: Extra) -> int:
+    origin, _ = extra
+    return origin
 
 
 def check_width(extras: int) -> None:
+    """Raise `NamedropError` if this many extra columns make the table too wide."""
     if len(COLUMNS) + extras > MAX_COLUMNS:
         raise NamedropError(f"the posts have more fields than a table's {MAX_COLUMNS:,} columns: write JSON Lines")
 
 
-def mention_table(results: Iterable[Result]) -> MentionTable:
-    """Results that explain themselves also get a row for each rejected candidate, and `EXPLAINING_COLUMNS`."""
-    places: dict[Extra, int] = {}
-    rows: list[list[Cell]] = []
+class _ExtraColumns:
+    """The extra columns of a table that is being built, in the order in which they first get a value."""
 
-    def put(row: list[Cell], origin: int, values: dict[str, Any]) -> None:
+    def __init__(self) -> None:
+        self._positions: dict[Extra, int] = {}
+
+    def put(self, row: list[Cell], origin: int, values: dict[str, Any]) -> None:
+        """Set the row's cells to these values, adding columns and extending the row as needed."""
+        positions = self._positions
         for name, value in values.items():
-            place = places.setdefault((origin, encodable(str(name))), len(COLUMNS) + len(places))
-            if place >= len(row):
-                check_width(len(places))
-                row += [None] * (len(COLUMNS) + len(places) - len(row))
-            row[place] = as_cell(value)
+            position = positions.setdefault((origin, encodable(str(name))), len(COLUMNS) + len(positions))
+            if position >= len(row):
+                check_width(len(positions))
+                row += [None] * (len(COLUMNS) + len(positions) - len(row))
+            row[position] = as_cell(value)
 
+    def table(self, rows: list[list[Cell]]) -> MentionTable:
+        """Pad the rows to one width, and return them as a table with its extra columns in order."""
+        width = len(COLUMNS) + len(self._positions)
+        for row in rows:
+            if len(row) < width:
+                row += [None] * (width - len(row))
+        extras = in_order(self._positions)
+        return MentionTable(extras, MentionTable(list(self._positions), rows).rows_under(extras))
+
+
+def mention_table(results: Iterable[Result]) -> MentionTable:
+    """Lay out results with a row for each mention.
+
+    Results that explain themselves also get a row for each rejected candidate, and `EXPLAINING_COLUMNS`.
+    """
+    extras = _ExtraColumns()
+    put = extras.put
+    rows: list[list[Cell]] = []
     for result in results:
         record = result.to_dict()
         get = record.get
@@ -106,9 +133,7 @@ def mention_table(results: Iterable[Result]) -> MentionTable:
         mentions = record["entities"]
         if "candidates" in record:
             put(blank, OUTCOME, dict.fromkeys(EXPLAINING_COLUMNS))
-            accepted = {each["end"]: each for each in record["candidates"] if each["outcome"] == "accepted"}
-            mentions = [_explained(mention, accepted) for mention in mentions] or [None]
-            mentions += [candidate for candidate in record["candidates"] if candidate["outcome"] != "accepted"]
+            mentions = _with_candidates(mentions, record["candidates"])
         first_row = len(rows)
         for mention in mentions or [None]:
             if mention is None:
@@ -123,12 +148,16 @@ def mention_table(results: Iterable[Result]) -> MentionTable:
                 blank[_TEXT] = None
         if "near_misses" in record:
             put(rows[first_row], NEAR_MISSES, {NEAR_MISS_COLUMN: _near_misses_cell(record["near_misses"])})
-    width = len(COLUMNS) + len(places)
-    for row in rows:
-        if len(row) < width:
-            row += [None] * (width - len(row))
-    extras = in_order(places)
-    return MentionTable(extras, MentionTable(list(places), rows).rows_under(extras))
+    return extras.table(rows)
+
+
+def _with_candidates(mentions: list[dict[str, Any]], candidates: list[dict[str, Any]]) -> list[dict[str, Any] | None]:
+    """Return the mentions with their reasons, or None for a blank row, and then the rejected candidates."""
+    accepted = {candidate["end"]: candidate for candidate in candidates if candidate["outcome"] == "accepted"}
+    rejected = [candidate for candidate in candidates if candidate["outcome"] != "accepted"]
+    if not mentions:
+        return [None, *rejected]
+    return [*[_explained(mention, accepted) for mention in mentions], *rejected]
 
 
 def _explained(mention: dict[str, Any], accepted: dict[int, dict[str, Any]]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ _NAMES = {"PERSON": "1;35", "ORGANIZATION": "1;36", "LOCATION": "1;33", "WORK": 
 
 
 def printable(text: str) -> str:
-    """One line that a terminal shows and does not obey: line breaks and other controls are spelled out."""
+    """Escape line breaks and other control characters, so that a terminal shows one line and obeys none of them."""
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
@@ -24,12 +24,12 @@ def printable_json(lines: str) -> str:
 
 
 def printable_cells(row: Iterable[Cell]) -> list[Cell]:
-    """Spell out the controls in a row of a table, apart from line breaks, which CSV quotes."""
+    """Escape the control characters in a row of a table, except line breaks, which CSV quotes."""
     return ["\n".join(map(printable, cell.split("\n"))) if isinstance(cell, str) else cell for cell in row]
 
 
 def highlighted(results: Iterable[Result], *, color: bool) -> bytes:
-    """A line for each post, with its entities in brackets, and under it any candidates to explain."""
+    """Render a line for each post, with its entities in brackets, and under it any explained candidates."""
 
     def paint(text: str, style: str) -> str:
         return f"\x1b[{style}m{printable(text)}\x1b[0m" if color else printable(text)
