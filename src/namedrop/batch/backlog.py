@@ -8,14 +8,14 @@ from namedrop.posts.post import Post
 from namedrop.recognizer import BATCH_CHARACTERS, BATCH_POSTS
 
 _SMALLEST_BATCH = 15_000  # characters
-PATIENCE = 0.05
-"""How many seconds the posts at hand wait for more from a live source."""
+_LIVE_WAIT_SECONDS = 0.05
+"""How long the posts already read wait for more from a live source."""
 
 
 class Backlog:
-    """Holds a batch for each job at most, so memory does not grow with the input.
+    """The posts that are read and not yet handed out: at most a batch for each job, so memory does not grow.
 
-    A `live` source, such as a pipe, may go quiet at any time. It is read on a thread, so that it holds up no result.
+    A `live` source, such as a pipe, may go quiet at any time. It is read on a thread, so that it delays no result.
     """
 
     def __init__(self, posts: Iterable[Post], jobs: int, *, live: bool = False) -> None:
@@ -23,10 +23,10 @@ class Backlog:
         self._jobs = jobs
         self._live = live
         self._waiting: deque[Post] = deque()
-        self._characters_read = self._characters_taken = 0  # apart, so that each has one thread that changes it
+        self._characters_read = self._characters_taken = 0  # two counters, so that only one thread changes each
         self._reader: threading.Thread | None = None
         self.ended = False
-        self.fault: Exception | None = None
+        self.error: Exception | None = None
         """What cut the input short. The posts before it are still handed out."""
 
     def __len__(self) -> int:
@@ -34,6 +34,7 @@ class Backlog:
 
     @property
     def characters(self) -> int:
+        """The total length of the waiting posts."""
         return self._characters_read - self._characters_taken
 
     @property
@@ -42,7 +43,7 @@ class Backlog:
         return self._reader is not None
 
     def fill(self) -> bool:
-        """Read ahead. False once every post has been taken."""
+        """Read ahead, and tell whether any posts remain to be taken."""
         if self._reader is None and not self.ended:
             room = (self._jobs * BATCH_POSTS - len(self), self._jobs * BATCH_CHARACTERS - self.characters)
             if self._live:
@@ -51,7 +52,7 @@ class Backlog:
             else:
                 self._read(*room)
         if self._reader is not None:
-            self._reader.join(PATIENCE)
+            self._reader.join(_LIVE_WAIT_SECONDS)
             if not self._reader.is_alive():
                 self._reader = None
         return not self.ended or bool(self._waiting)
@@ -66,16 +67,16 @@ class Backlog:
                 self._waiting.append(post)
                 if count >= posts or self._characters_read >= enough:
                     return
-        except Exception as fault:
-            self.fault = fault
+        except Exception as error:
+            self.error = error
         self.ended = True
 
-    def take(self, takers: int = 1) -> list[Post]:
-        """The next batch, which is empty while a live source is quiet.
+    def take(self, workers: int = 1) -> list[Post]:
+        """Return the next batch, which is empty while a live source is quiet.
 
-        Batches shrink as the input runs out, so that all of `takers` finish together.
+        Batches shrink as the input runs out, so that all the workers finish together.
         """
-        share = max(self.characters // takers, _SMALLEST_BATCH) if self.ended or self.is_reading else BATCH_CHARACTERS
+        share = max(self.characters // workers, _SMALLEST_BATCH) if self.ended or self.is_reading else BATCH_CHARACTERS
         enough = min(share, BATCH_CHARACTERS)
         batch, characters = [], 0
         for _ in range(min(len(self), BATCH_POSTS)):

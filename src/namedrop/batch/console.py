@@ -11,14 +11,17 @@ from namedrop.tables.columns import listed
 
 
 def counted(count: int, one: str, many: str = "") -> str:
+    """Return a count with its noun, as in "1 post" or "2,000 posts". `many` is for an irregular plural."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def say(line: str) -> None:
+    """Print a line on stderr, with its control characters escaped."""
     print(printable(line), file=sys.stderr, flush=True)
 
 
 def summary(tally: Totals, counts: ReadCounts, *, tag: bool, seconds: float) -> str:
+    """Return the line that ends a run: what was found, and what was skipped."""
     found = counted(tally.entities, "entity", "entities") if tag else counted(tally.entities, "mention")
     line = f"Found {found} in {tally.posts_with_entities:,} of {counted(tally.posts, 'post')} ({seconds:.1f} s)."
     others = (
@@ -27,18 +30,18 @@ def summary(tally: Totals, counts: ReadCounts, *, tag: bool, seconds: float) -> 
         (counts.repeats, "repeat", "repeats"),
         (counts.other_languages, "post in another language", "posts in other languages"),
     )
-    passed = ", ".join(counted(*other) for other in others if other[0])
-    return f"{line} Passed over {passed}." if passed else line
+    skipped = ", ".join(counted(count, one, many) for count, one, many in others if count)
+    return f"{line} Skipped {skipped}." if skipped else line
 
 
 def columns_read(counts: ReadCounts) -> str:
-    """Say which columns were read, and which were not found."""
+    """Return the line that says which columns were read, and which were not found."""
     roles = {role: names for role, names in counts.columns.items() if names or role != "lang"}
     return f"Columns: {'; '.join(f'{role} {listed(names)}' for role, names in roles.items())}."
 
 
 class ProgressBar:
-    """Shown only on a terminal, and gone when the run ends."""
+    """A progress bar that shows only on a terminal, and disappears when the run ends."""
 
     def __init__(self, done: int, *, wanted: bool) -> None:
         self._bar: Any = None
@@ -50,10 +53,12 @@ class ProgressBar:
             self._bar = tqdm(initial=done, unit=" posts", unit_scale=True, leave=False, dynamic_ncols=True, miniters=1)
 
     def advance(self, posts: int, total: int | None) -> None:
+        """Count more posts as done, and update the estimate of the total."""
         if self._bar is not None:
             self._bar.total = total
             self._bar.update(posts)
 
     def close(self) -> None:
+        """Remove the bar."""
         if self._bar is not None:
             self._bar.close()

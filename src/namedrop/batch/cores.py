@@ -16,11 +16,11 @@ _ONE_THREAD = {
     "TOKENIZERS_PARALLELISM": "false",
 }
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # more than a batch holds, and a batch makes next to no cycles
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # more than a batch holds, and a batch makes almost no cycles
 
 
 def available_cores() -> int:
-    """Those that this process may run on, within its container's quota."""
+    """Return the number of cores that this process may run on, within its container's quota."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     with suppress(OSError, ValueError):
         quota, period = map(int, _CPU_QUOTA.read_text().split())
@@ -30,7 +30,7 @@ def available_cores() -> int:
 
 @contextmanager
 def without_overheads() -> Iterator[None]:
-    """Libraries that load inside it start no thread pools, and garbage is seldom collected."""
+    """Make garbage collection rare inside the block, and stop libraries that load in it from starting thread pools."""
     added = {name: value for name, value in _ONE_THREAD.items() if name not in os.environ}
     thresholds = gc.get_threshold()
     os.environ.update(added)

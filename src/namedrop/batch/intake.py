@@ -15,6 +15,8 @@ _READ_OUT_OF_ORDER = (".parquet", ".pq", ".xlsx", ".xlsm", ".xlsb", ".xls", ".od
 
 
 class Intake:
+    """The input of a run: its posts, the counts of what was read, and the unreadable records."""
+
     def __init__(self, request: Request) -> None:
         files = request.checked_files()
         self._request = request
@@ -31,34 +33,32 @@ class Intake:
         self._size = sum(path.stat().st_size for path in paths) if is_measurable else 0
 
     def expected_posts(self, ended: bool) -> int | None:
-        """How many there will be in all, going by the share of the files that has been read."""
+        """Estimate the total number of posts from the share of the files that has been read."""
         counts = self.counts
         kept = counts.posts - counts.repeats - counts.other_languages
         if ended:
             return kept
         return max(kept * self._size // counts.bytes, kept) if self._size and counts.bytes else None
 
-    def forget_earlier_faults(self) -> None:
-        """A list of unreadable records that an earlier run left beside this output is no longer true of it."""
+    def remove_stale_unreadable_file(self) -> None:
+        """Delete the unreadable records that an earlier run left beside this output, if this run had none."""
         if not (self.unreadable.count or self._request.unreadable) and self.unreadable.path:
             self.unreadable.path.unlink(missing_ok=True)
 
-    def withdraw_faults(self) -> None:
-        """When a run fails before its first post, the error says more than the records that led up to it."""
+    def discard_unreadable_if_no_posts(self) -> None:
+        """Delete the unreadable records of a run that failed before its first post. Its error says more."""
         if self.unreadable.count and self.unreadable.path and not (self.counts.posts or self._request.unreadable):
             self.unreadable.close()
             self.unreadable.path.unlink()
             self.unreadable.count = 0
 
-    def report_faults(self) -> None:
-        self.unreadable.report()
-
     def close(self) -> None:
+        """Close the file of unreadable records."""
         self.unreadable.close()
 
 
 def _unbuffered(source: Source) -> Source:
-    """Python aborts at exit if a thread is still waiting inside the buffer of `sys.stdin`."""
+    """Replace `-` with unbuffered stdin. Python aborts at exit if a thread is waiting in the buffer of `sys.stdin`."""
     if source != "-":
         return source
     try:

@@ -1,4 +1,4 @@
-"""Do a job's batches here or in workers, whichever is quicker."""
+"""Run a job's batches in this process or in workers, whichever is quicker."""
 
 import sys
 from collections.abc import Generator
@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from namedrop.batch.backlog import Backlog
-from namedrop.batch.job import Done, Job
+from namedrop.batch.job import BatchOutput, Job
 
 if TYPE_CHECKING:
     from namedrop.batch.workers import Workers
@@ -18,10 +18,10 @@ _WORTH_A_FORK = 20_000
 _WORTH_A_SPAWN = 100_000
 
 
-def spread(job: Job, backlog: Backlog, jobs: int, *, fork: bool = CAN_FORK) -> Generator[Done, None, None]:
-    """Each batch's output, in input order."""
+def spread(job: Job, backlog: Backlog, jobs: int, *, fork: bool = CAN_FORK) -> Generator[BatchOutput, None, None]:
+    """Run the job on each batch, and yield the outputs in input order."""
     while backlog.fill():
-        if jobs > 1 and not backlog.is_reading and (count := _workers_worth(backlog, jobs, fork)) > 1:
+        if jobs > 1 and not backlog.is_reading and (count := _useful_workers(backlog, jobs, fork)) > 1:
             from namedrop.batch.workers import Workers
 
             with closing(Workers()) as workers:
@@ -31,13 +31,13 @@ def spread(job: Job, backlog: Backlog, jobs: int, *, fork: bool = CAN_FORK) -> G
             yield job(batch)
 
 
-def _workers_worth(backlog: Backlog, jobs: int, fork: bool) -> int:
+def _useful_workers(backlog: Backlog, jobs: int, fork: bool) -> int:
     if not backlog.ended:  # it filled up, so there is more to come
         return jobs
     return min(jobs, len(backlog), backlog.characters // (_WORTH_A_FORK if fork else _WORTH_A_SPAWN))
 
 
-def _in_workers(workers: "Workers", backlog: Backlog) -> Generator[Done, None, None]:
+def _in_workers(workers: "Workers", backlog: Backlog) -> Generator[BatchOutput, None, None]:
     while backlog.fill():
         if batch := backlog.take(len(workers)):
             workers.submit(batch)

@@ -1,4 +1,4 @@
-"""An output file in the making, which a later run can carry on.
+"""An output file that is still being written, and that a later run can resume.
 
 It lives in a hidden folder beside the output: the bytes so far, and a checkpoint that says how many of them are safe.
 The output itself appears only when it is whole.
@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from namedrop.batch.job import Done, Job, Totals
+from namedrop.batch.job import BatchOutput, Job, Totals
 from namedrop.errors import NamedropError
 from namedrop.files import atomic_file
 from namedrop.models.folder import MANIFEST, locate_model
@@ -35,10 +35,12 @@ class _Progress(NamedTuple):
     size: int = 0
     tally: Totals = Totals()
     kept_digest: str | None = None
-    """Of the last file that was published from a part of these results."""
+    """The SHA-256 of the last file that was published from a part of these results."""
 
 
 class Unfinished:
+    """The results so far and their checkpoint. Open one with `unfinished`."""
+
     def __init__(self, path: Path, folder: Path, settings: dict[str, Any], *, resume: bool) -> None:
         self._path, self._settings = path, settings
         self._spool, self._checkpoint = folder / "results", folder / "checkpoint"
@@ -51,11 +53,12 @@ class Unfinished:
 
     @property
     def tally(self) -> Totals:
+        """The totals of the results written so far."""
         return self._written.tally
 
     @property
     def holds_progress(self) -> bool:
-        """Tell whether the folder has results that a later run could carry on."""
+        """Whether the folder has results that a later run could resume."""
         return self._holds_earlier_run or self.tally.posts > 0
 
     def _discard_earlier_run(self) -> None:
@@ -81,12 +84,13 @@ class Unfinished:
             raise NamedropError(f"the saved progress of {self._path} is damaged: {_START_AGAIN}") from error
         return progress
 
-    def write(self, done: Done) -> None:
+    def write(self, batch: BatchOutput) -> None:
+        """Append a batch's output, and save a checkpoint if one is due."""
         self._discard_earlier_run()
-        self._file.write(done.output)
+        self._file.write(batch.output)
         self._file.flush()
-        size = self._written.size + len(done.output)
-        self._written = self._written._replace(size=size, tally=self.tally.plus(done.tally))
+        size = self._written.size + len(batch.output)
+        self._written = self._written._replace(size=size, tally=self.tally.plus(batch.tally))
         if not self._saved.size or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
             self._save()
 
@@ -99,7 +103,7 @@ class Unfinished:
             self._saved, self._saved_at = self._written, time.monotonic()
 
     def publish(self, path: Path, assemble: Assemble | None, *, keep: bool = False) -> str | None:
-        """Make the results so far into the file `path`. Returns the writer's note. `keep` lets the run resume."""
+        """Write the results so far to `path`, and return the writer's note. With `keep`, the run can still resume."""
         self._discard_earlier_run()
         self._file.truncate(self._written.size)  # Ctrl-C may have come in the middle of a batch
         whole, note = self._spool, None
@@ -123,7 +127,7 @@ class Unfinished:
         return note
 
     def finish(self, assemble: Assemble | None, incomplete: Path | None) -> str | None:
-        """Publish the output. The file `incomplete` then goes, if it came from these results and is unchanged."""
+        """Publish the output. Then delete the file `incomplete`, if it came from these results and is unchanged."""
         digest = self._written.kept_digest
         note = self.publish(self._path, assemble)
         with suppress(OSError):
@@ -134,11 +138,11 @@ class Unfinished:
         return note
 
     def close(self) -> None:
-        """Leave only what a later run needs, on a full disk too."""
-        for litter in self._spool.parent.iterdir():
-            if litter.name not in ("results", "checkpoint", "lock"):
+        """Save a checkpoint and delete what a later run does not need. A full disk raises no error."""
+        for leftover in self._spool.parent.iterdir():
+            if leftover.name not in ("results", "checkpoint", "lock"):
                 with suppress(OSError):
-                    litter.unlink()
+                    leftover.unlink()
         with suppress(OSError):
             self._save()
         with suppress(OSError):
@@ -152,7 +156,10 @@ def _digest(path: Path) -> str:
 
 @contextmanager
 def unfinished(path: Path, settings: dict[str, Any], *, resume: bool) -> Iterator[Unfinished]:
-    """One run at a time writes an output. The folder stays for as long as it holds results that were not published."""
+    """Lock and open the unfinished output for `path`, so that one run at a time writes it.
+
+    Its folder stays for as long as it holds results that were not published.
+    """
     target = path.resolve()
     folder = target.with_name(f".{target.name}.unfinished")
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -174,7 +181,7 @@ def unfinished(path: Path, settings: dict[str, Any], *, resume: bool) -> Iterato
 
 
 def settings_of(job: Job, model: str) -> dict[str, Any]:
-    """All that decides a post's result."""
+    """Return every setting that affects a post's result. A run can resume only with the same ones."""
     matcher = job.recognizer.catalog.matcher()
     return {
         "version of namedrop": version("namedrop"),

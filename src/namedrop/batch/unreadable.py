@@ -13,7 +13,7 @@ from namedrop.tables.record import BadRecord
 
 
 class UnreadableFile:
-    """A line of JSON for each, in a file made when the first one comes. With no `path`, it gets a new name."""
+    """A JSON Lines file of unreadable records, created when the first one comes. With no `path`, it gets a new name."""
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
@@ -22,6 +22,7 @@ class UnreadableFile:
         self._file: IO[bytes] | None = None
 
     def save(self, record: BadRecord) -> None:
+        """Append a record to the file."""
         line = memoryview(to_json(record._asdict()) + b"\n")
         try:
             self._file = self._file or self._open()
@@ -36,6 +37,7 @@ class UnreadableFile:
         self.count += 1
 
     def report(self) -> None:
+        """Say on stderr how many records were saved and where, if there were any."""
         if self.count:
             say(f"Set aside {counted(self.count, 'unreadable record')} in {self.path}. The first is {self.first}.")
 
@@ -51,5 +53,6 @@ class UnreadableFile:
         return os.fdopen(descriptor, "wb", buffering=0)
 
     def close(self) -> None:
+        """Close the file, if it was created."""
         if self._file:
             self._file.close()

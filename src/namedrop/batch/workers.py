@@ -18,15 +18,17 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from namedrop.batch.cores import without_overheads
-from namedrop.batch.job import Done, Job
+from namedrop.batch.job import BatchOutput, Job
 from namedrop.errors import NamedropError
 from namedrop.posts.post import Post
 
-_MOST_ON_WINDOWS = 60  # it cannot wait on more pipes at once
+_MAX_ON_WINDOWS = 60  # it cannot wait on more pipes at once
+_MAX_PENDING_PER_WORKER = 3  # batches that are submitted and not yet collected
+_EXIT_WAIT_SECONDS = 5
 
 
 class Workers:
-    """Batches go in by `submit` and come out of `collect` in the same order.
+    """A pool of processes. Batches go in by `submit` and come out of `collect` in the same order.
 
     Forked workers share the model and the catalog with this process. Spawned ones get one copy each, at the start.
     """
@@ -35,18 +37,19 @@ class Workers:
         self._processes: dict[Any, BaseProcess] = {}
         self._idle: list[Any] = []
         self._busy: dict[Any, int] = {}
-        self._finished: dict[int, Done | Exception] = {}
+        self._finished: dict[int, BatchOutput | Exception] = {}
         self._submitted = self._collected = 0
 
     def __len__(self) -> int:
         return len(self._processes)
 
     def start(self, job: Job, count: int, *, fork: bool) -> None:
+        """Start `count` workers for the job, by forking or by spawning."""
         context: Any = multiprocessing.get_context("fork" if fork else "spawn")
         gc.freeze()  # a collection in a forked worker would touch, and so copy, every page
         try:
-            with _holding_interrupts():
-                for _ in range(min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count):
+            with _blocking_interrupts():
+                for _ in range(min(count, _MAX_ON_WINDOWS) if sys.platform == "win32" else count):
                     ours, theirs = context.Pipe()
                     with theirs:
                         process = context.Process(target=_work, args=(theirs, job if fork else None), daemon=True)
@@ -58,31 +61,34 @@ class Workers:
         if not fork:
             pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
             for pipe in self._idle:
-                with self._noticing_death(pipe):
+                with self._reporting_death(pipe):
                     pipe.send_bytes(pickled)
 
     def submit(self, posts: Sequence[Post]) -> None:
-        """Waits for a worker to be free."""
+        """Send a batch to a worker, waiting until one is free."""
         columns = pickle.dumps(list(zip(*posts, strict=True)), pickle.HIGHEST_PROTOCOL)  # far quicker than Posts
         if not self._idle:
             self._receive(None)
         pipe = self._idle.pop()
-        with self._noticing_death(pipe):
+        with self._reporting_death(pipe):
             pipe.send_bytes(columns)
         self._busy[pipe] = self._submitted
         self._submitted += 1
 
-    def collect(self, *, everything: bool = False) -> Iterator[Done]:
-        """What is ready. It waits for a slow batch only when those behind it pile up."""
+    def collect(self, *, everything: bool = False) -> Iterator[BatchOutput]:
+        """Yield the outputs that are ready, in order.
+
+        It waits for a slow batch only with `everything`, or when too many batches are queued behind it.
+        """
         self._receive(0)
         while True:
             if self._collected in self._finished:
-                done = self._finished.pop(self._collected)
+                output = self._finished.pop(self._collected)
                 self._collected += 1
-                if isinstance(done, Exception):
-                    raise done
-                yield done
-            elif self._submitted - self._collected > (0 if everything else 3 * len(self)):
+                if isinstance(output, Exception):
+                    raise output
+                yield output
+            elif self._submitted - self._collected > (0 if everything else _MAX_PENDING_PER_WORKER * len(self)):
                 self._receive(None)
             else:
                 return
@@ -90,23 +96,24 @@ class Workers:
     def _receive(self, timeout: float | None) -> None:
         pipe: Any
         for pipe in wait(list(self._processes), timeout):  # an idle worker's pipe is ready only if it has died
-            with self._noticing_death(pipe):
+            with self._reporting_death(pipe):
                 answer = pipe.recv()
             self._finished[self._busy.pop(pipe)] = answer
             self._idle.append(pipe)
 
     @contextmanager
-    def _noticing_death(self, pipe: Any) -> Iterator[None]:
+    def _reporting_death(self, pipe: Any) -> Iterator[None]:
         try:
             yield
         except (EOFError, OSError) as error:
             process = self._processes[pipe]
-            process.join(5)
+            process.join(_EXIT_WAIT_SECONDS)
             raise NamedropError(
                 f"a worker process died (status {process.exitcode}), perhaps for lack of memory: use fewer --jobs"
             ) from error
 
     def close(self) -> None:
+        """Kill the workers, and wait for them to end."""
         for process in self._processes.values():
             process.kill()
         for pipe, process in self._processes.items():
@@ -115,16 +122,16 @@ class Workers:
 
 
 @contextmanager
-def _holding_interrupts() -> Iterator[None]:
-    """A new worker inherits the hold, so Ctrl-C cannot reach it before it has had time to ignore it."""
+def _blocking_interrupts() -> Iterator[None]:
+    """Block Ctrl-C. A new worker inherits the block, so the signal cannot reach it before it ignores the signal."""
     if sys.platform == "win32":
         yield
         return
-    held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    old_mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, held)
+        signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
 
 
 def _work(pipe: Any, job: Job | None) -> None:
@@ -136,7 +143,7 @@ def _work(pipe: Any, job: Job | None) -> None:
             pipe.send(_attempt(job, list(map(Post._make, zip(*pipe.recv(), strict=True)))))
 
 
-def _attempt(job: Job, posts: list[Post]) -> Done | Exception:
+def _attempt(job: Job, posts: list[Post]) -> BatchOutput | Exception:
     try:
         return job(posts)
     except (NamedropError, MemoryError) as error:
