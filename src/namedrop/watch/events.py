@@ -16,19 +16,21 @@ _SEQ_LIMIT = 10**15  # a host takes a larger cursor for a time
 
 
 class Cursor(NamedTuple):
-    """A place in the stream."""
+    """A position in the stream."""
 
     time: int
     seq: int | None = None
     host: str | None = None
-    """The host in whose count `seq` is."""
+    """The host that gave `seq`. The number means nothing on another host."""
 
     def is_after(self, other: "Cursor | None") -> bool:
-        """Compare by time, and events of one instant by sequence number."""
+        """Tell whether this position is later: by time, and within one instant by sequence number."""
         return other is None or (self.time, self.seq or 0) > (other.time, other.seq or 0)
 
 
 class Event(NamedTuple):
+    """One message of the stream: a post, a deletion, or only a position."""
+
     position: Cursor
     post: Post | None = None
     deleted: str | None = None
@@ -50,13 +52,15 @@ class Gap(NamedTuple):
 
 
 class Malformed(NamedTuple):
+    """A message that could not be parsed, with the reason."""
+
     host: str
     reason: str
     raw: str
 
 
 def parse_event(message: bytes, host: str) -> Event | Malformed | None:
-    """Parse one message. A notice about the connection itself has no place in time, and gives None."""
+    """Parse one message. A notice about the connection itself has no position, and gives None."""
     try:
         event = _decoded(message)
         envelope = event.get("payload") or event
@@ -77,13 +81,14 @@ def parse_event(message: bytes, host: str) -> Event | Malformed | None:
 def _decoded(message: bytes) -> Any:
     try:
         return orjson.loads(message)
-    except orjson.JSONDecodeError:  # half an emoji is mended, as in a file
+    except orjson.JSONDecodeError:  # half an emoji is repaired, as in a file
         if isinstance(value := parse_leniently(message.decode()), Unreadable):
             raise value from None
         return value
 
 
 def as_datetime(time: int) -> datetime:
+    """Convert microseconds since 1970 to a time in UTC."""
     return _EPOCH + time * _MICROSECOND
 
 
@@ -100,12 +105,13 @@ def _microseconds(moment: datetime) -> int:
 
 
 def _seq(envelope: dict[str, Any]) -> int | None:
-    """Newer hosts give the sequence number in version 1's messages too, as `cursor`."""
+    """Return the sequence number. Newer hosts give it in version 1's messages too, as `cursor`."""
     seq = envelope.get("seq", envelope.get("cursor"))
     return seq if type(seq) is int and 0 < seq < _SEQ_LIMIT else None
 
 
 def _deleted(envelope: dict[str, Any]) -> str | None:
+    """Return the URI of the post or account that the event deletes, if any."""
     commit = envelope.get("commit") or envelope
     if commit.get("operation") == "delete" and commit.get("collection") == POSTS:
         return f"at://{envelope['did']}/{POSTS}/{commit['rkey']}"

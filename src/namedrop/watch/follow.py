@@ -17,12 +17,15 @@ _log = logging.getLogger(__name__)
 
 
 class Watch:
+    """Finds catalog mentions in a stream's events, and uses the ledger to write each record once."""
+
     def __init__(self, recognizer: Recognizer, catalog: LiveCatalog, ledger: Ledger, langs: Sequence[str]) -> None:
         self._recognizer, self._catalog, self._ledger, self._langs = recognizer, catalog, ledger, langs
         self.counts: Counter[str] = Counter()
         """Posts `read` (replays too), and the `post`, `delete` and `gap` records written."""
 
     def run(self, batches: Iterable[Batch], write: Output, set_aside: Callable[[Malformed], None]) -> None:
+        """Write the records of each batch, and then commit the ledger. Malformed messages go to `set_aside`."""
         for batch in batches:
             if records := list(self._records(batch, set_aside)):
                 write(records)
@@ -52,6 +55,7 @@ class Watch:
         return began is not None and (event.time if event.written is None else event.written) < began
 
     def _mentions(self, batch: Batch) -> dict[str | None, Result]:
+        """Return the results of the batch's posts that have a mention, by post id."""
         posts = [event.post for event in batch if isinstance(event, Event) and event.post]
         self.counts["read"] += len(posts)
         if self._langs:

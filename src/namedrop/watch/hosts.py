@@ -9,17 +9,20 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from namedrop.errors import NamedropError
 from namedrop.posts.platforms.bluesky import POSTS
 
-FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0  # seconds
+_JITTER = (0.5, 1)  # the range of the random share of a pause that is waited
 
 
 @dataclass
 class Host:
+    """A Jetstream address, and its backoff after failures."""
+
     url: str
     ready_at: float = 0
     """When it may be tried again, by the monotonic clock."""
     pause: float = 0
-    dead_because: str | None = None
-    """A fault that waiting is unlikely to fix."""
+    fatal_error: str | None = None
+    """An error that waiting is unlikely to fix."""
 
     @property
     def name(self) -> str:
@@ -38,12 +41,12 @@ class Host:
         ours = {"collections" if "/xrpc/" in parts.path else "wantedCollections": POSTS}
         if cursor is not None:
             ours["cursor"] = str(cursor)
-        query = dict.fromkeys(pair for pair in parse_qsl(parts.query) if pair[0] not in ours)
+        query = dict.fromkeys((key, value) for key, value in parse_qsl(parts.query) if key not in ours)
         return parts._replace(query=urlencode([*query, *ours.items()])).geturl()
 
 
 class Hosts:
-    """A host that fails rests for a pause that doubles each time. Meanwhile the others are tried, in order."""
+    """The hosts to choose from. One that fails gets a pause that doubles each time, while the others are tried."""
 
     def __init__(self, urls: Sequence[str], last_used: str | None) -> None:
         for url in urls:
@@ -52,22 +55,22 @@ class Hosts:
         self._hosts = sorted(map(Host, urls), key=lambda host: host.name != last_used)
 
     def next(self) -> Host:
-        """Pick the host whose rest ends first."""
+        """Return the host whose pause ends first."""
         return min(self._hosts, key=lambda host: host.ready_at)
 
     def note_progress(self, host: Host) -> None:
-        """Forget earlier faults, now that a host has sent new events."""
+        """Forget earlier errors, now that a host has sent new events."""
         host.pause = 0
         for each in self._hosts:
-            each.dead_because = None
+            each.fatal_error = None
 
-    def note_failure(self, host: Host, wait_asked: float = 0, dead_because: str | None = None) -> None:
-        """Rest a host. If all of them are now dead, raise an error that gives each one's fault."""
+    def note_failure(self, host: Host, wait_asked: float = 0, fatal_error: str | None = None) -> None:
+        """Pause a host. If every host now has a fatal error, raise a `NamedropError` that lists them."""
         host.pause = min(2 * host.pause or FIRST_PAUSE, LONGEST_PAUSE)
-        host.ready_at = time.monotonic() + max(wait_asked, host.pause * random.uniform(0.5, 1))
-        host.dead_because = dead_because
-        if all(each.dead_because for each in self._hosts):
-            causes = "; ".join(f"{each.name} {each.dead_because}" for each in self._hosts)
+        host.ready_at = time.monotonic() + max(wait_asked, host.pause * random.uniform(*_JITTER))
+        host.fatal_error = fatal_error
+        if all(each.fatal_error for each in self._hosts):
+            causes = "; ".join(f"{each.name} {each.fatal_error}" for each in self._hosts)
             raise NamedropError(f"no Jetstream works ({causes}): try later, or pass another --url")
 
 

@@ -31,6 +31,9 @@ FIRST_SILENCE, LONGEST_SILENCE = 15.0, 60.0
 _BATCH_SECONDS = 0.1
 _BATCH_EVENTS = 1024
 _BATCH_BYTES = 4 << 20
+_MAX_QUEUED_FRAMES = 256
+_MAX_RETRY_AFTER_SECONDS = 3600
+_TEMPORARY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 Batch = list[Event | Gap | Malformed]
 
@@ -42,7 +45,7 @@ class _SilenceError(Exception):
 
 
 class _UnknownSeqError(Exception):
-    """A host cannot resume from the sequence number: that is too old, or the host has begun to count anew."""
+    """A host cannot resume from the sequence number: that is too old, or the host has restarted its count."""
 
 
 def follow(urls: Sequence[str], position: Cursor | None, stop: threading.Event) -> Generator[Batch, None, None]:
@@ -61,6 +64,7 @@ class _Follower:
         self._last_heard: float | None = None
 
     def batches(self) -> Iterator[Batch]:
+        """Yield batches of events until stopped, reconnecting after each failure."""
         host = self._hosts.next()
         cause = f"{host.name} sent nothing"
         while not self._stop.wait(max(host.ready_at - time.monotonic(), 0)):
@@ -70,7 +74,7 @@ class _Follower:
             except _UnknownSeqError:
                 self._position = self._position and self._position._replace(seq=None)
             except (OSError, WebSocketException, ValueError, _SilenceError) as error:
-                # A refused certificate is an OSError and a ValueError, and can pass, as on a network with a login page.
+                # A refused certificate is an OSError and a ValueError, and can be temporary, as behind a login page.
                 if isinstance(error, InvalidURI | ValueError) and not isinstance(error, OSError):
                     raise NamedropError(f"{host.url!r} is not a WebSocket address ({error}): check --url") from error
                 cause = f"{host.name}: {error}"
@@ -86,10 +90,10 @@ class _Follower:
             self._hosts.note_progress(host)
         if isinstance(error, InvalidStatus):
             status = error.response.status_code
-            can_pass = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in (408, 429)
-            self._hosts.note_failure(host, _wait_asked(error), None if can_pass else f"refused with HTTP {status}")
+            is_temporary = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in _TEMPORARY_STATUSES
+            self._hosts.note_failure(host, _retry_after(error), None if is_temporary else f"refused with HTTP {status}")
         elif isinstance(error, _SilenceError):
-            self._hosts.note_failure(host, dead_because=None if has_advanced else "connects but sends no new events")
+            self._hosts.note_failure(host, fatal_error=None if has_advanced else "connects but sends no new events")
         else:
             self._hosts.note_failure(host)
             if has_advanced:  # only the connection broke, and this host resumes most exactly
@@ -122,7 +126,7 @@ class _Follower:
         """Yield what arrives within a moment, together: the model is faster on a batch."""
         deadline = time.monotonic() + FIRST_SILENCE
         while not self._stop.is_set():
-            messages, fault = _receive(socket)
+            messages, error = _receive(socket)
             batch: Batch = [event for message in messages if (event := parse_event(message, host.name))]
             if batch:
                 yield batch
@@ -130,8 +134,8 @@ class _Follower:
             if has_events or host.may_be_quiet:
                 self._last_heard = time.monotonic()
                 deadline = self._last_heard + LONGEST_SILENCE
-            if fault:
-                raise fault
+            if error:
+                raise error
             if time.monotonic() > deadline:
                 raise _SilenceError("it sends nothing")
 
@@ -140,7 +144,7 @@ class _Follower:
 def _connected(host: Host, seq: int | None, earliest: int | None) -> Iterator[ClientConnection]:
     address = host.address(earliest if seq is None else seq)
     try:
-        with connect(address, max_size=MAX_EVENT_BYTES, max_queue=256, close_timeout=1) as socket:
+        with connect(address, max_size=MAX_EVENT_BYTES, max_queue=_MAX_QUEUED_FRAMES, close_timeout=1) as socket:
             yield socket
     except InvalidStatus as error:
         if seq is not None and error.response.status_code == HTTPStatus.BAD_REQUEST:  # version 2's CursorTooOld
@@ -149,7 +153,7 @@ def _connected(host: Host, seq: int | None, earliest: int | None) -> Iterator[Cl
 
 
 def _receive(socket: ClientConnection) -> tuple[list[bytes], WebSocketException | None]:
-    """Collect a moment's messages, and the fault that ended the connection, if any."""
+    """Collect a moment's messages, and the error that ended the connection, if any."""
     messages: list[bytes] = []
     size, deadline = 0, time.monotonic() + _BATCH_SECONDS
     try:
@@ -158,11 +162,11 @@ def _receive(socket: ClientConnection) -> tuple[list[bytes], WebSocketException 
             size += len(messages[-1])
     except TimeoutError:
         pass
-    except WebSocketException as fault:
-        return messages, fault
+    except WebSocketException as error:
+        return messages, error
     return messages, None
 
 
-def _wait_asked(refusal: InvalidStatus) -> float:
+def _retry_after(refusal: InvalidStatus) -> float:
     asked = refusal.response.headers.get_all("Retry-After")
-    return min(float(asked[0]), 3600) if asked and asked[0].isdecimal() else 0
+    return min(float(asked[0]), _MAX_RETRY_AFTER_SECONDS) if asked and asked[0].isdecimal() else 0

@@ -32,7 +32,7 @@ COMMIT;
 
 
 class Ledger:
-    """Changes count at once, and last from the next `commit`."""
+    """A watch's state in SQLite. Changes are visible at once, and are stored by the next `commit`."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -51,11 +51,14 @@ class Ledger:
             self.position = position
 
     def note_post(self, uri: str) -> bool:
-        """Whether the post is new. A deleted one stays known, so that a replay cannot bring it back."""
+        """Record a post, and tell whether it is new. A deleted one stays known, so a replay cannot bring it back."""
         return self._database.execute("INSERT OR IGNORE INTO posts (uri) VALUES (?)", [uri]).rowcount > 0
 
     def note_deletion(self, uri: str) -> list[str]:
-        """The written posts that are newly gone: the one at `uri` or, if it ends with a slash, all under it."""
+        """Mark written posts as deleted, and return those that were not marked before.
+
+        `uri` is one post's or, if it ends with a slash, stands for all the posts under it.
+        """
         last = uri + "\U0010ffff" if uri.endswith("/") else uri
         found = self._database.execute("SELECT uri FROM posts WHERE uri BETWEEN ? AND ? AND NOT deleted", [uri, last])
         rows = found.fetchall()
@@ -63,6 +66,7 @@ class Ledger:
         return [gone for (gone,) in rows]
 
     def commit(self) -> None:
+        """Store the position, the output's size and the posts noted so far."""
         self._database.execute(
             "UPDATE progress SET cursor = ?, seq = ?, host = ?, began = ?, output_size = ?",
             [*(self.position or (None, None, None)), self.began, self.output_size],
@@ -72,7 +76,7 @@ class Ledger:
 
 @contextmanager
 def open_ledger(path: Path) -> Iterator[Ledger]:
-    """The ledger at `path`, or a new one. One process at a time can hold it.
+    """Open the ledger at `path`, or create it. One process at a time can hold it.
 
     A new one is removed again if the watch fails before its first event.
     """

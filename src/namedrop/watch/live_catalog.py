@@ -16,13 +16,15 @@ _log = logging.getLogger(__name__)
 
 
 class LiveCatalog:
+    """A catalog that follows the changes to its files."""
+
     def __init__(self, paths: Sequence[Path], kind: str | None) -> None:
         self._paths, self._kind = paths, kind
         self._loaded = self._stamps()
         self._catalog = load_named_rows(paths, kind)
 
     def current(self) -> Catalog:
-        """The catalog as the files have it or, while they cannot be read, as they last had it."""
+        """Return the catalog, reloaded if its files changed. While they cannot be read, return the last good one."""
         if (stamps := self._stamps()) == self._loaded:
             return self._catalog
         # An editor may save in several writes, and half a list would miss posts. The stream can wait.
@@ -47,6 +49,7 @@ class LiveCatalog:
 
 
 def file_stamp(path: Path) -> tuple[int, ...] | None:
+    """Return a value that changes whenever the file does, or None if the path is not a file."""
     try:
         status = path.stat()
     except OSError:

@@ -1,4 +1,4 @@
-"""Where a watch writes: a file that it can carry on after a crash, or standard output."""
+"""Where a watch writes: a file that it can resume after a crash, or standard output."""
 
 import os
 import sys
@@ -22,9 +22,12 @@ Notice = dict[str, str]
 Output = Callable[[Sequence[Result | Notice]], None]
 
 _LINE_STARTS = (b'{"id":"at://', b'{"event":"')
+_MAX_LINE_BYTES = 4 * MAX_EVENT_BYTES
 
 
 def standard_output(*, highlight: bool) -> Output:
+    """Return a writer to stdout, of highlighted text or of JSON Lines."""
+
     def write(records: Sequence[Result | Notice]) -> None:
         sys.stdout.buffer.write(b"".join(map(_shown if highlight else _line, records)))
         sys.stdout.buffer.flush()
@@ -33,7 +36,10 @@ def standard_output(*, highlight: bool) -> Output:
 
 
 def file_output(path: Path, ledger: Ledger) -> Output:
-    """Appends. Lines reach the disk before the ledger counts them, so the file is never behind it."""
+    """Return a writer that appends JSON Lines to a file.
+
+    Lines reach the disk before the ledger counts them, so the file is never behind the ledger.
+    """
     with path.open("a+b") as file:
         _catch_up(path, file, ledger)
 
@@ -55,7 +61,7 @@ def _catch_up(path: Path, file: BinaryIO, ledger: Ledger) -> None:
     if not end or file.read(1) != b"\n":  # it is not the file that the ledger knew
         end = file.seek(0)
     foreign = NamedropError(f"{path} holds something other than a watch's output: write to another file")
-    for line in iter(partial(file.readline, 4 * MAX_EVENT_BYTES), b""):
+    for line in iter(partial(file.readline, _MAX_LINE_BYTES), b""):
         if not any(start.startswith(line[: len(start)]) for start in _LINE_STARTS):
             raise foreign
         try:
