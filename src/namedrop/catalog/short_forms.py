@@ -14,15 +14,26 @@ from namedrop.text.common import EVERYDAY, is_common, rank
 from namedrop.text.fold import fold, fold_words
 from namedrop.text.usage import usage
 
-_MOST_WORDS = 12
-_MOST_WORDS_OF_A_NAME = 5
+_MAX_WORDS = 12
+_MAX_WORDS_OF_A_NAME = 5
 _DISTINCTIVE_ZIPF = 3.7
 """One word of a title stands for it only if it is rarer than this in lower case."""
 
+_VERY_COMMON_RANK = EVERYDAY // 20
+"""Several words of a title stand for it only if one of them is rarer than this."""
+
+# The lengths, in letters, from which a short form is made.
+_MIN_WORD_START = 5
+_MIN_ASCII_RUN, _MIN_OTHER_RUN = 3, 2
+_MIN_TITLE_WORD = 4
+_MIN_TEAM_PLURAL = 6
+_MIN_TEAM_CITY = 8
+
+_SURNAME_PARTICLES = ("de", "da", "di", "la")
 _HONORIFICS = frozenset("dr mr mrs ms sir dame prof sen rep gov jr sr ii iii iv phd md".split())
 _LINKING_WORDS = SMALL_WORDS | frozenset("at by with from or vs is am im da do di du des".split())
-_CLIPPED_WORDS = {"united": "utd", "saint": "st", "versus": "vs", "doctor": "dr", "mister": "mr", "brothers": "bros"}
-_CLIPPED_WORDS |= {short: long for long, short in _CLIPPED_WORDS.items()} | {"vs": "v", "v": "vs"}
+_ABBREVIATIONS = {"united": "utd", "saint": "st", "versus": "vs", "doctor": "dr", "mister": "mr", "brothers": "bros"}
+_ABBREVIATIONS |= {short: long for long, short in _ABBREVIATIONS.items()} | {"vs": "v", "v": "vs"}
 _CLITIC = re.compile(r"['’](?=(?:s|t|m|re|ve|ll|d)\b)", re.IGNORECASE)
 _FIRST_SYLLABLE = re.compile(r"([^aeiou]*[aeiou]+[^aeiou])([^aeiou]?)")
 
@@ -34,15 +45,22 @@ def add_short_forms(keys: Keys, name: str, kind: str) -> None:
         add_loose_initials(keys, part, is_title=kind in WORK_KINDS)
     words = _personal_words(name) if kind == "person" else _words(name)
     if len(words) == 1 and kind not in WORK_KINDS:
-        _add_clippings(keys, name)
-    if not 1 < len(words) <= _MOST_WORDS:
+        _add_word_start(keys, name)
+    if not 1 < len(words) <= _MAX_WORDS:
         return
-    if not _CLIPPED_WORDS.keys().isdisjoint(words):
-        keys.add([_CLIPPED_WORDS.get(word, word) for word in words], Form.FULL)
-    if kind in WORK_KINDS or (kind == ANY_NAME and (len(parts) > 1 or len(words) > _MOST_WORDS_OF_A_NAME)):
+    if not _ABBREVIATIONS.keys().isdisjoint(words):
+        keys.add([_ABBREVIATIONS.get(word, word) for word in words], Form.FULL)
+    if kind in WORK_KINDS or (kind == ANY_NAME and (len(parts) > 1 or len(words) > _MAX_WORDS_OF_A_NAME)):
         for part in parts:
             _add_title_runs(keys, _words(part))
-        return
+    else:
+        _add_name_forms(keys, words, kind)
+        if kind in ("team", ANY_NAME):
+            _add_team_forms(keys, words, kind)
+
+
+def _add_name_forms(keys: Keys, words: list[str], kind: str) -> None:
+    """Add the shorter runs of a name that is not a title, and a person's likely handles."""
     if kind == "person":
         keys.add(words, Form.MAIN)
         for handle in (words[0][0] + words[-1], words[0] + initials(words[1:-1]) + words[-1], words[-1] + words[0]):
@@ -52,21 +70,24 @@ def add_short_forms(keys: Keys, name: str, kind: str) -> None:
     for run, form in _runs(words):
         if not DESCRIPTORS.issuperset(run) or kind in ("person", "artist") or (kind == "team" and form == Form.TAIL):
             keys.add(run, form)
-    if kind in ("team", ANY_NAME):
-        for nickname in _team_nicknames(words):
-            keys.add_key(nickname, Form.NICKNAME)
+
+
+def _add_team_forms(keys: Keys, words: list[str], kind: str) -> None:
+    """Add the nicknames of a name that may be a team's and, if it is known to be one, its initials."""
+    for nickname in _team_nicknames(words):
+        keys.add_key(nickname, Form.NICKNAME)
     if kind == "team":
         keys.add_key(initials(words) + "fc", Form.INITIALS)
         if len(words) > 2:  # "LA Lakers"
             keys.add_key(initials(words[:2]) + "".join(words[2:]), Form.TRIMMED)
 
 
-def _add_clippings(keys: Keys, word: str) -> None:
+def _add_word_start(keys: Keys, word: str) -> None:
     """Add "Hershey" for Hershey's, and "Postgre" for PostgreSQL, where the start of the name is no word itself."""
     start = fold(INNER_CAPITAL.split(word)[0])
     if word.endswith(("'s", "’s")):
         keys.add_key(fold(word[:-2]), Form.HEAD)
-    elif len(start) > 4 and not is_common(start):
+    elif len(start) >= _MIN_WORD_START and not is_common(start):
         keys.add_key(start, Form.HEAD)
 
 
@@ -90,9 +111,9 @@ def _runs(words: list[str]) -> Iterator[tuple[list[str], Form]]:
         for stop in range(len(words) - (first == 0), first, -1):
             run = words[first:stop]
             letters = "".join(run)
-            if run[-1] in _LINKING_WORDS or (run[0] in _LINKING_WORDS and run[0] not in ("de", "da", "di", "la")):
+            if run[-1] in _LINKING_WORDS or (run[0] in _LINKING_WORDS and run[0] not in _SURNAME_PARTICLES):
                 continue
-            if len(letters) > (2 if letters.isascii() else 1) and not letters.isdigit():
+            if len(letters) >= (_MIN_ASCII_RUN if letters.isascii() else _MIN_OTHER_RUN) and not letters.isdigit():
                 yield run, Form.HEAD if first == 0 else Form.TAIL if stop == len(words) else Form.INNER
 
 
@@ -109,17 +130,17 @@ def _add_title_runs(keys: Keys, words: list[str]) -> None:
 
 def _is_distinctive(words: list[str]) -> bool:
     if len(words) == 1:
-        return len(words[0]) > 3 and usage(words[0]).lower_zipf < _DISTINCTIVE_ZIPF
-    return usage("".join(words)).lower_zipf < _DISTINCTIVE_ZIPF and max(map(rank, words)) > EVERYDAY // 20
+        return len(words[0]) >= _MIN_TITLE_WORD and usage(words[0]).lower_zipf < _DISTINCTIVE_ZIPF
+    return usage("".join(words)).lower_zipf < _DISTINCTIVE_ZIPF and max(map(rank, words)) > _VERY_COMMON_RANK
 
 
 def _team_nicknames(words: list[str]) -> Iterator[str]:
     """Yield names like Cavs, Yanks, a Laker, the Wolves and Man City."""
     last = words[-1]
-    if last.endswith("s") and len(last) > 5 and last not in DESCRIPTORS:
+    if last.endswith("s") and len(last) >= _MIN_TEAM_PLURAL and last not in DESCRIPTORS:
         yield last[:-1]
         if syllable := _FIRST_SYLLABLE.match(last):
             yield from (clipped + "s" for clipped in (syllable[1], syllable[0]) if 2 < len(clipped) < len(last) - 2)
         yield from (end for _, end in compound_parts(last))
-    elif len(words) == 2 and len(words[0]) > 7 and (syllable := _FIRST_SYLLABLE.match(words[0])):
-        yield from (syllable[1] + word for word in (last, _CLIPPED_WORDS.get(last, last)))
+    elif len(words) == 2 and len(words[0]) >= _MIN_TEAM_CITY and (syllable := _FIRST_SYLLABLE.match(words[0])):
+        yield from (syllable[1] + word for word in (last, _ABBREVIATIONS.get(last, last)))

@@ -33,6 +33,8 @@ _Arrays = Mapping[str, NDArray[Any]]
 
 
 class Stored(NamedTuple):
+    """The content of a compiled catalog: its indexes, and the rows that are removed from them."""
+
     indexes: Sequence[Index]
     removed: frozenset[int]
     was_rebuilt: bool = False
@@ -40,7 +42,7 @@ class Stored(NamedTuple):
 
 
 def format_version(path: Path) -> int | None:
-    """None for a file that does not start as a compiled catalog."""
+    """Return the file's format version, or None if it does not start as a compiled catalog."""
     if not path.is_file():  # a pipe can be read only once
         return None
     with path.open("rb") as file:
@@ -49,11 +51,15 @@ def format_version(path: Path) -> int | None:
 
 
 def is_compiled(path: Path) -> bool:
-    """By its first bytes or, so that damage there is reported as damage, by its name."""
+    """Tell whether a file is a compiled catalog, by its first bytes or its suffix.
+
+    The suffix counts so that damage to the first bytes is reported as damage.
+    """
     return format_version(path) is not None or path.suffix.lower() == SUFFIX
 
 
 def write_compiled(path: Path, stored: Stored) -> None:
+    """Write a compiled catalog straight to `path`. The caller makes the write atomic."""
     groups = [{"removed": np.array(sorted(stored.removed), np.int64)}, *(index.arrays() for index in stored.indexes)]
     shapes = [{name: (array.dtype.str, array.shape) for name, array in group.items()} for group in groups]
     header = orjson.dumps({"index_version": INDEX_VERSION, "arrays": shapes})
@@ -69,6 +75,7 @@ def write_compiled(path: Path, stored: Stored) -> None:
 
 
 def read_compiled(path: Path) -> Stored:
+    """Read a compiled catalog. If its indexes are from another index version, rebuild them from its entries."""
     # A mapped file would crash its readers when copied over, and Windows could not replace it.
     content = np.fromfile(path, np.uint8)
     content.flags.writeable = False

@@ -9,8 +9,8 @@ import numpy as np
 
 from namedrop.catalog.entry import Entry, merge_by_id, with_kind
 from namedrop.catalog.files.compiled import is_compiled, read_compiled
-from namedrop.catalog.files.faults import naming_faults
 from namedrop.catalog.files.merge import joined, reconciled
+from namedrop.catalog.files.os_errors import explaining_os_errors
 from namedrop.catalog.kinds import ANY_NAME, KINDS
 from namedrop.catalog.matcher import Matcher
 from namedrop.catalog.snapshots import build_matcher, entries_of
@@ -38,13 +38,13 @@ def load(paths: Sequence[str | os.PathLike[str]], kind: str | None = None, **rea
 def _load_group(files: Sequence[Path], kind: str | None, reading: dict[str, Any]) -> Matcher:
     if not _is_compiled(files[0]):
         return build_matcher(read_by_id(files, kind, **reading))
-    with naming_faults(files[0], "read"):
+    with explaining_os_errors(files[0], "read"):
         stored = read_compiled(files[0])
     return _with_kind(Matcher(stored.indexes, stored.removed), kind)
 
 
 def _is_compiled(path: Path) -> bool:
-    with naming_faults(path, "read"):
+    with explaining_os_errors(path, "read"):
         return path.exists() and is_compiled(path)
 
 

@@ -15,17 +15,18 @@ _log = logging.getLogger(__name__)
 
 
 def is_same_thing(old: Entry, new: Entry) -> bool:
-    """Two lists that both count from 1 share ids, and nothing else."""
+    """Tell whether two entries with one id are the same thing. Two lists that both count from 1 share only ids."""
     shares_name = not folded_names(old.name, *old.aliases).isdisjoint(folded_names(new.name, *new.aliases))
     return (shares_name and could_share_kind(old, new)) or is_public_id(old.id)
 
 
 def could_share_kind(old: Entry, new: Entry) -> bool:
+    """Tell whether the entries state the same kind, or at least one of them states none."""
     return len({stated_kind(old.type), stated_kind(new.type)} - {None}) < 2
 
 
 def updated(old: Entry, new: Entry, *, rename: bool = False) -> Entry:
-    """`old` with all that `new` states. No name is lost: the one that gives way becomes an alias."""
+    """Return `old` updated with all that `new` states. No name is lost: the one that is not used becomes an alias."""
     name = new.name if rename else old.name
     names = [other for other in (old.name, new.name) if other.casefold() != name.casefold()]
     aliases = dict.fromkeys((*old.aliases, *names, *new.aliases))
@@ -43,7 +44,10 @@ def updated(old: Entry, new: Entry, *, rename: bool = False) -> Entry:
 
 
 def reconciled(pairs: Iterable[tuple[Entry, Entry]], label: str, is_taken: Callable[[str], object]) -> list[Entry]:
-    """Each pair as one entry or, if they are different things, the second with its file's label before its id."""
+    """Merge each pair of entries with one id, and return the entries that changed.
+
+    If a pair are different things, the second gets its file's label before its id.
+    """
     merged: list[Entry] = []
     relabelled: list[Entry] = []
     for old, new in pairs:
@@ -76,9 +80,9 @@ def joined(ours: Matcher, theirs: Matcher, label: str) -> Matcher:
 def _shared_ids(ours: Matcher, theirs: Matcher) -> Iterator[tuple[int, int]]:
     for our_index, our_first in zip(ours.indexes, ours.first_rows, strict=False):
         for their_index, their_first in zip(theirs.indexes, theirs.first_rows, strict=False):
-            their_places, our_places = find_sorted(our_index.id_hashes, their_index.id_hashes)
-            our_rows = (our_index.id_rows[our_places] + our_first).tolist()
-            their_rows = (their_index.id_rows[their_places] + their_first).tolist()
+            their_positions, our_positions = find_sorted(our_index.id_hashes, their_index.id_hashes)
+            our_rows = (our_index.id_rows[our_positions] + our_first).tolist()
+            their_rows = (their_index.id_rows[their_positions] + their_first).tolist()
             for our_row, their_row in zip(our_rows, their_rows, strict=True):
                 is_live = our_row not in ours.removed and their_row not in theirs.removed
                 if is_live and ours.entry(our_row).id == theirs.entry(their_row).id:

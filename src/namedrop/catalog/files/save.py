@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from namedrop.catalog.files.compiled import SUFFIX, Stored, is_compiled, write_compiled
-from namedrop.catalog.files.faults import naming_faults
+from namedrop.catalog.files.os_errors import explaining_os_errors
 from namedrop.catalog.index import Index
 from namedrop.catalog.matcher import Matcher
 from namedrop.errors import NamedropError
@@ -22,7 +22,7 @@ _ALWAYS_COMPACTED = 2_000
 
 def check_writable(path: Path) -> None:
     """Refuse a place where a compiled catalog cannot go, or where it would destroy something else."""
-    with naming_faults(path, "write"):
+    with explaining_os_errors(path, "write"):
         if not path.resolve().parent.is_dir():
             raise NamedropError(f"the folder {path.parent} does not exist: create it, or pass another path")
         if path.exists() and not path.is_file():
@@ -49,7 +49,7 @@ def locked(path: Path) -> Iterator[None]:
     check_writable(path)
     target = path.resolve()
     lock = FileLock(target.with_name(f".{target.name}.lock"), is_singleton=True)
-    with naming_faults(path, "write"):
+    with explaining_os_errors(path, "write"):
         try:
             lock.acquire(timeout=LOCK_WAIT)
         except Timeout as error:
@@ -63,7 +63,7 @@ def locked(path: Path) -> Iterator[None]:
 def write(matcher: Matcher, path: Path) -> None:
     """Replace the file, whose lock the caller holds."""
     target = path.resolve()
-    with naming_faults(path, "write"):
+    with explaining_os_errors(path, "write"):
         # With the lock held, these can only be what a killed writer left.
         for leftover in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.partial"):
             leftover.unlink(missing_ok=True)
@@ -72,14 +72,15 @@ def write(matcher: Matcher, path: Path) -> None:
 
 
 def _compacted(matcher: Matcher) -> Stored:
+    """Rebuild the indexes whose removed rows are worth dropping, and leave out the empty ones."""
     indexes: list[Index] = []
     removed: set[int] = set()
     for index, first_row in zip(matcher.indexes, matcher.first_rows, strict=False):
-        gone = {row - first_row for row in matcher.removed if 0 <= row - first_row < len(index)}
-        if gone and (len(index) <= _ALWAYS_COMPACTED or 2 * len(gone) >= len(index)):
-            index, gone = Index.build(index.entry(row) for row in range(len(index)) if row not in gone), set()
+        dropped = {row - first_row for row in matcher.removed if 0 <= row - first_row < len(index)}
+        if dropped and (len(index) <= _ALWAYS_COMPACTED or 2 * len(dropped) >= len(index)):
+            index, dropped = Index.build(index.entry(row) for row in range(len(index)) if row not in dropped), set()
         rows_before = sum(map(len, indexes))
-        removed.update(rows_before + row for row in gone)
+        removed.update(rows_before + row for row in dropped)
         if len(index):
             indexes.append(index)
     return Stored(indexes or [Index.build([])], frozenset(removed))

@@ -14,12 +14,13 @@ NO_VALUE = {"\\N", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "No
 
 _YES_OR_NO = set("yes no y n true false t f 1 0 x ✓ ✔ sí si verdadero falso oui non ja nein".split())
 
+_MIN_YEAR, _YEAR_LIMIT = 1000, 2200  # for a number written with separators, such as 1,995
 _FOUR_DIGIT_YEAR = re.compile(r"(?<![\d.])(1[0-9]|20)\d\d(?!\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([,'\s])\d{3})(?:\1\d{3})*(?:[.,]\d+)?|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
 DECIMAL_COMMA = re.compile(r"[\d.]+,\d\d?|\d+(?:\.\d{3}){2,}")
 _QUOTED_ITEM = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'""")
 
-_LIST_MARKS = "|;\n"
+_SEPARATORS = "|;\n"
 _COMMA = re.compile(r"(?<!\d),|,(?!\d{3})")
 _COMMA_BETWEEN_NAMES = re.compile(
     rf"(?<!^I)(?:{_COMMA.pattern})(?! *(?:The|Inc|Ltd|LLC|Co|Corp|Jr|Sr)\.? *(?:,|$))"  # I, Robot; Monsters, Inc.
@@ -52,7 +53,8 @@ def _year_in(text: str) -> int | None:
         return int(float(text)) or None
     if found := _FOUR_DIGIT_YEAR.search(text):
         return int(found[0])
-    if (number := parse_number(text, True)) is not None and 1000 <= number < 2200 and number.is_integer():
+    number = parse_number(text, has_thousands_points=True)
+    if number is not None and _MIN_YEAR <= number < _YEAR_LIMIT and number.is_integer():
         return int(number)
     try:
         time = parse_time(text, "dmy")  # the year is the same in either order
@@ -79,13 +81,15 @@ def parse_number(value: Any, has_thousands_points: bool) -> float | None:
         return None
 
 
-def list_mark(cell: Any) -> str | None:
-    """Find the mark in a cell that separates values more surely than a comma does."""
-    return next((mark for mark in _LIST_MARKS if mark in cell.strip()), None) if type(cell) is str else None
+def list_separator(cell: Any) -> str | None:
+    """Return the separator in a cell, if it has one that is less ambiguous than a comma."""
+    return (
+        next((separator for separator in _SEPARATORS if separator in cell.strip()), None) if type(cell) is str else None
+    )
 
 
 class CommaRule:
-    """Tells whether commas separate the names in a column: only if none of its cells has a surer mark.
+    """Tells whether commas separate the names in a column: only if none of its cells has another separator.
 
     Args:
         all_rows: Gives every row of the table, so that their order does not matter. It is called at most once for
@@ -94,19 +98,19 @@ class CommaRule:
 
     def __init__(self, all_rows: Callable[[], Iterable[dict[Any, Any]]]) -> None:
         self._all_rows = all_rows
-        self._has_marks: dict[str, bool] = {}
+        self._has_separators: dict[str, bool] = {}
 
     def splits(self, column: str, cell: Any) -> bool:
         """Tell whether to split this cell of the column at its commas."""
-        if type(cell) is not str or "," not in cell or list_mark(cell):
+        if type(cell) is not str or "," not in cell or list_separator(cell):
             return False
-        if column not in self._has_marks:
-            self._has_marks[column] = any(list_mark(row.get(column)) for row in self._all_rows())
-        return not self._has_marks[column]
+        if column not in self._has_separators:
+            self._has_separators[column] = any(list_separator(row.get(column)) for row in self._all_rows())
+        return not self._has_separators[column]
 
 
 def split_words(cell: Any) -> tuple[str, ...]:
-    """Read a cell of words or phrases. Commas separate only where nothing surer does."""
+    """Read a cell of words or phrases. Commas separate only if it has no other separator."""
     return _items(cell, _COMMA.split)
 
 
@@ -129,8 +133,8 @@ def _items(cell: Any, split_plain_text: Callable[[str], list[str]]) -> tuple[str
         return ()
     elif text.startswith(('["', "['")) and text.endswith("]"):
         items = [re.sub(r"\\(['\"\\])", r"\1", double or single) for double, single in _QUOTED_ITEM.findall(text)]
-    elif mark := list_mark(text):
-        items = text.split(mark)
+    elif separator := list_separator(text):
+        items = text.split(separator)
     else:
         items = split_plain_text(text)
     return tuple([stripped for item in items if (stripped := item.strip())])

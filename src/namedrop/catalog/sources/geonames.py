@@ -38,7 +38,7 @@ _LAYOUTS = [
     ),
 ]
 _CODE_OR_TRANSCRIPTION = re.compile(r"[A-Z]{3}|[a-z][ -~]*")
-"""Among a place's other names are airport codes (MAD) and machine transcriptions (ba li), which are no names of it."""
+"""Among a place's other names are airport codes (MAD) and machine transcriptions (ba li), which are not aliases."""
 
 _SNIFFED_LINES = 100  # countryInfo starts with some fifty lines of comments
 
@@ -76,7 +76,7 @@ def place_in(line: str, kind: str) -> Entry:
 
 
 def dump_rows(path: str) -> Iterator[Record] | None:
-    """Read the rows of a file on disk, or return None if it is no dump."""
+    """Read the rows of a file on disk, or return None if it is not a dump."""
     with closing(_lines(path)) as lines:
         rows = (line for line in islice(lines, _SNIFFED_LINES) if not line.startswith("#"))
         if not is_geonames(next(rows, "")):

@@ -16,12 +16,12 @@ _KINDS = {
     "tvSeries": "tv", "tvMiniSeries": "tv", "tvSpecial": "tv", "tvShort": "tv", "tvEpisode": "tv", "tvPilot": "tv",
     "videoGame": "game",
 }  # fmt: skip
-_LEFT_OUT = ("tvEpisode", "tvPilot")
+_SKIPPED_BY_DEFAULT = ("tvEpisode", "tvPilot")
 """Three in four of IMDb's rows, with titles such as "Pilot" and "Episode #1.2"."""
 
 
 class Imdb:
-    """Joins the files, if they are read in `READING_ORDER`."""
+    """A reader that joins IMDb's files, if they are read in `READING_ORDER`."""
 
     def __init__(self, kind: str, title_types: Collection[str] | None, *, joining: bool) -> None:
         self._kind, self._title_types, self._joining = kind, title_types, joining
@@ -29,6 +29,7 @@ class Imdb:
         self._titles: dict[str, Entry] | None = None
 
     def reader_for(self, columns: Sequence[str]) -> Callable[[dict[str, Any]], Entry | None] | None:
+        """Return the reader for the IMDb file with these columns, or None if they are not IMDb's."""
         if {"tconst", "titleType", "primaryTitle"}.issubset(columns):
             self._titles = self._titles or ({} if self._joining else None)
             return self._from_basics
@@ -44,7 +45,9 @@ class Imdb:
 
     def _from_basics(self, row: dict[str, Any]) -> Entry | None:
         title_type = row.get("titleType", "")
-        if title_type in _LEFT_OUT if self._title_types is None else title_type not in self._title_types:
+        wanted = self._title_types
+        is_skipped = title_type in _SKIPPED_BY_DEFAULT if wanted is None else title_type not in wanted
+        if is_skipped:
             return None
         name, original = _title(row, "primaryTitle"), str(row.get("originalTitle") or _NULL).strip()
         title_id, year, genres = row.get("tconst", ""), str(row.get("startYear")), row.get("genres")
@@ -64,7 +67,7 @@ class Imdb:
         return entry
 
     def _from_akas(self, row: dict[str, Any]) -> Entry | None:
-        """One more name for a title. Rows that share an id become one entry."""
+        """Return an entry with one more name for a title. Rows that share an id are merged later."""
         name, title_id = _title(row, "title"), row.get("titleId", "")
         if len(name) > MAX_NAME_LENGTH:  # a few are whole paragraphs, which no post quotes
             return None

@@ -19,7 +19,7 @@ _NAME_KEYS = {"name", "title"}
 def entries_in(given: Any, kind: str) -> Iterator[Entry]:
     """Yield the entries of a data frame, a mapping, or an iterable of names, entries and dicts."""
     if (rows := _frame_rows(given)) is not None:
-        # Whatever the header of a frame's only column, it is no name.
+        # Whatever the header of a frame's only column, it is not a name.
         return _from_rows(rows, kind, next(iter(rows[0])) if rows and len(rows[0]) == 1 else None)
     if isinstance(given, Mapping):
         if _holds_columns(given):
@@ -45,7 +45,7 @@ def _frame_rows(frame: Any) -> list[dict[str, Any]] | None:
 
 
 def _holds_columns(given: Mapping[Any, Any]) -> bool:
-    """Tell headers from names. A long list of names may well hold a Band or a Title."""
+    """Tell whether a mapping's keys are headers and not names. A long list of names may hold a Band or a Title."""
     headers = VOCABULARY.main | VOCABULARY.others
     known = sum(column_key(str(key)) in headers for key in given)
     return not _NAME_KEYS.isdisjoint(given) or 0 < len(given) <= 2 * known
@@ -101,8 +101,8 @@ def _from_rows(rows: list[dict[str, Any]], kind: str, name_column: str | None = 
                 readers[keys] = EntryColumns(list(keys), alike or [row], kind, name_column, commas)
             if entry := readers[keys].entry(row):
                 yield entry
-        except Unreadable as fault:
-            raise NamedropError(f"the catalog's row {number} cannot be read: {fault}") from None
+        except Unreadable as error:
+            raise NamedropError(f"the catalog's row {number} cannot be read: {error}") from None
 
 
 def _plain_row(row: Mapping[Any, Any]) -> dict[str, Any]:

@@ -24,14 +24,16 @@ from namedrop.tables.sources import Source, is_on_disk, list_files, name_of
 
 _MAX_SHAPES = 512
 _SAMPLE_ROWS = 200
-_UNREAD_FORMATS = (".yaml", ".yml", ".xml", ".toml")
+_UNSUPPORTED_FORMATS = (".yaml", ".yml", ".xml", ".toml")
 """Read as a list, each line of their markup would be a name."""
 
-_MOVIELENS_LINE = re.compile(r"(\d+)(?:::(.{1,500})::([^:]*)|\|([^|]+)\|.*(?:\|[01]){19})$")
-"""Its older files have no header: movies.dat and u.item."""
+_MOVIELENS_LINE = re.compile(
+    r"(?P<id>\d+)(?:::(?P<title>.{1,500})::(?P<genres>[^:]*)|\|(?P<item_title>[^|]+)\|.*(?:\|[01]){19})$"
+)
+"""A row of MovieLens's older files, which have no header: movies.dat and u.item."""
 
 _Reader = Callable[[Any], Entry | list[Any] | None]
-"""From a record to its entry, the records that it holds, or None if it is rightly left out."""
+"""From a record to its entry, the records that it holds, or None if it is to be skipped."""
 
 
 def read_entries(
@@ -43,7 +45,7 @@ def read_entries(
     sheet: str | None = None,
     on_bad: OnBad | None = None,
 ) -> Iterator[Entry]:
-    """The entries in files or folders, lazily. Rows that share an id come one by one, and a `Catalog` merges them.
+    """Yield the entries in files or folders. Rows that share an id come one by one, and a `Catalog` merges them.
 
     Args:
         type: The kind of the rows that state none.
@@ -59,7 +61,7 @@ def read_entries(
         imdb = Imdb(kind, [title_types] if isinstance(title_types, str) else title_types, joining=len(files) > 1)
         for file in files:
             name = name_of(file)
-            if name.lower().endswith(_UNREAD_FORMATS):
+            if name.lower().endswith(_UNSUPPORTED_FORMATS):
                 raise NamedropError(f"{name} is not a list or a table: convert it to CSV or JSON")
             open_file = partial(open_table, file, vocabulary, encoding=encoding, sheet=sheet)
             places = dump_rows(name) if is_on_disk(file) and not encoding else None
@@ -68,13 +70,15 @@ def read_entries(
 
 
 def catalog_groups(sources: Iterable[Source]) -> list[list[Source]]:
-    """The files, in groups that each have ids of their own: a file by itself, or IMDb's files together."""
+    """Group the files so that each group has ids of its own: a file by itself, or IMDb's files together."""
     files = list_files(sources)
     imdb = [file for part in READING_ORDER for file in files if f"title.{part}" in Path(name_of(file)).name.lower()]
     return ([imdb] if imdb else []) + [[file] for file in files if file not in imdb]
 
 
 class _CatalogFile:
+    """The entries of one open file."""
+
     def __init__(
         self,
         table: Table,
@@ -89,31 +93,34 @@ class _CatalogFile:
         self._sample: list[dict[str, Any]] = []
         """The first rows, whose values show how to read a column."""
         self._reopen = reopen
-        self._held: list[Record] = []
+        self._buffered: list[Record] = []
         """All the records of a pipe, which cannot be read twice."""
         self._commas = CommaRule(self._all_rows)
 
     def __iter__(self) -> Iterator[Entry]:
         name, columns, records = self._table
         if self._reopen is None:
-            self._held = list(records)
-            records = iter(self._held)
+            self._buffered = list(records)
+            records = iter(self._buffered)
         head = list(islice(records, _SAMPLE_ROWS))
         self._sample = [row for _, row, _ in head if isinstance(row, dict)]
         if columns is None:
-            if head and type(first := head[0][1]) is str and is_geonames(first):
+            values = [value for _, value, _ in head]
+            if values and type(first := values[0]) is str and is_geonames(first):
                 return self._entries(chain(head, records), partial(place_in, kind=self._kind))
-            if sum(type(line) is str and "\t" in line.strip() for _, line, _ in head) > len(head) / 2:
+            if sum(type(line) is str and "\t" in line.strip() for line in values) > len(values) / 2:
                 raise NamedropError(f"{name} has columns split by tabs: head the one with the names 'name' or 'title'")
             return self._entries(chain(head, records), self._from_value)
         try:
             reader = self._reader_for(columns, self._sample)
             return self._entries(chain(head, records), reader)
-        except NoNameColumn as fault:
-            raise NamedropError(f"{name}: {fault}") from None
+        except NoNameColumn as error:
+            raise NamedropError(f"{name}: {error}") from None
 
     def _all_rows(self) -> Iterator[dict[str, Any]]:
-        with self._reopen() if self._reopen else nullcontext(self._table._replace(records=iter(self._held))) as table:
+        with (
+            self._reopen() if self._reopen else nullcontext(self._table._replace(records=iter(self._buffered))) as table
+        ):
             for _, value, _ in table.records:
                 if isinstance(value, dict):
                     inner = wrapped_records(value) if table.columns is None else None
@@ -121,20 +128,21 @@ class _CatalogFile:
 
     def _entries(self, records: Iterator[Record], reader: _Reader) -> Iterator[Entry]:
         for record in records:
+            line, value, _ = record
             try:
-                if type(record[1]) is Unreadable:
-                    raise record[1]
-                found = reader(record[1])
-            except Unreadable as fault:
-                if isinstance(fault, NoNameColumn) and not self._readers:
-                    raise NamedropError(f"{self._table.name}: {fault}") from None
-                set_aside(self._table.name, record, fault, self._on_bad)
+                if type(value) is Unreadable:
+                    raise value
+                found = reader(value)
+            except Unreadable as error:
+                if isinstance(error, NoNameColumn) and not self._readers:
+                    raise NamedropError(f"{self._table.name}: {error}") from None
+                set_aside(self._table.name, record, error, self._on_bad)
                 continue
             if type(found) is Entry:
                 yield found
             elif isinstance(found, list):
                 self._sample = [_without_bindings(item) for item in found[:_SAMPLE_ROWS] if isinstance(item, dict)]
-                yield from self._entries(((record[0], item, None) for item in found), self._from_value)
+                yield from self._entries(((line, item, None) for item in found), self._from_value)
 
     def _from_value(self, value: Any) -> Entry | list[Any] | None:
         if type(value) is not dict:
@@ -143,7 +151,7 @@ class _CatalogFile:
             line = cell_text(value)
             if not (line[:1].isdigit() and (film := _MOVIELENS_LINE.match(line))):
                 return entry_named(line, self._kind)
-            value = {"movieId": film[1], "title": film[2] or film[4], "genres": film[3]}
+            value = {"movieId": film["id"], "title": film["title"] or film["item_title"], "genres": film["genres"]}
         if type(next(iter(value.values()), None)) is dict:
             value = _without_bindings(value)
         reader = self._readers.get(shape := tuple(value))
@@ -157,7 +165,10 @@ class _CatalogFile:
         return reader(value)
 
     def _records_in(self, value: dict[str, Any]) -> list[Any] | None:
-        """A list may have a name of its own, but a film with a name and a `cast` is an entry."""
+        """Return the records that an object wraps, or None if it is an entry itself.
+
+        A list may have a name of its own, but a film with a name and a `cast` is an entry.
+        """
         is_entry = self._name_column in value or has_name_column([key for key in value if type(value[key]) is not list])
         return wrapped_records(value, by_name_only=is_entry)
 
@@ -167,6 +178,6 @@ class _CatalogFile:
 
 
 def _without_bindings(row: dict[str, Any]) -> dict[str, Any]:
-    """SPARQL's JSON wraps each cell as `{"type": ..., "value": ...}`."""
+    """Unwrap the cells of SPARQL's JSON, which writes each as `{"type": ..., "value": ...}`."""
     is_binding = all(isinstance(cell, dict) and "value" in cell and "type" in cell for cell in row.values())
     return {column: cell["value"] for column, cell in row.items()} if is_binding else row

@@ -42,7 +42,7 @@ OTHER_KEYS = _ID.keys | _GIVEN_NAME.keys
 
 
 class NoNameColumn(Unreadable):
-    """A fault of one record in JSON, and of the whole file in a table."""
+    """No column holds the names. In JSON this affects one record, and in a table the whole file."""
 
 
 def has_name_column(columns: Sequence[str]) -> bool:
@@ -97,7 +97,7 @@ def _no_name_column(cause: str, columns: Sequence[str]) -> NoNameColumn:
 
 
 def _label_column(columns: Sequence[str]) -> str | None:
-    """Wikidata's label service adds `filmLabel` for `film`."""
+    """Find a column such as `filmLabel`, which Wikidata's label service adds for `film`."""
     labels = [column for column in columns if column.endswith("Label") and not column.endswith("AltLabel")]
     return next((label for label in labels if label.removesuffix("Label") in columns), None)
 

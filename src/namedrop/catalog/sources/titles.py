@@ -16,13 +16,18 @@ _ARTICLES = (*_ENGLISH_ARTICLES, *"Le La Les L' Il Lo I El Los Las Der Die Das U
 
 
 class Title(NamedTuple):
+    """A title's name, and the year and other names that were written with it."""
+
     name: str
     year: int | None = None
     aliases: tuple[str, ...] = ()
 
 
 def parse_title(written: str) -> Title:
-    """Only what is safe in any list: `Heat (1995)`, `Heat (1995 film)`, `Dune (Dune, #1)` and `Matrix, The`."""
+    """Parse a title, taking off only what is safe to take off in any list.
+
+    It handles `Heat (1995)`, `Heat (1995 film)`, `Dune (Dune, #1)` and `Matrix, The`.
+    """
     name, year = _without_year(written)
     if "#" in name:
         name = _SERIES.sub("", name)
@@ -31,20 +36,23 @@ def parse_title(written: str) -> Title:
 
 
 def parse_movielens_title(written: str) -> Title:
-    """`City of Lost Children, The (Cité des enfants perdus, La) (1995)`."""
+    """Parse a MovieLens title, such as `City of Lost Children, The (Cité des enfants perdus, La) (1995)`."""
     name, year = _without_year(written)
     aliases: list[str] = []
     while bracket := _LAST_BRACKET.search(name):
         # A bracket may hold a remark, or the end of the title itself, rather than another name.
-        if bracket[1] or not (bracket[2][0].islower() or bracket[2].isdigit() or bracket[2].endswith((" Cut", "TV"))):
-            aliases.insert(0, _article_first(bracket[2].strip(), _ARTICLES))
+        aka, inside = bracket.groups()
+        if aka or not (inside[0].islower() or inside.isdigit() or inside.endswith((" Cut", "TV"))):
+            aliases.insert(0, _article_first(inside.strip(), _ARTICLES))
         name = name[: bracket.start()]
     return Title(_article_first(name, _ARTICLES), year, tuple(filter(None, aliases)))
 
 
 def _without_year(written: str) -> tuple[str, int | None]:
     found = _YEAR.search(written) if written.endswith((")", "]")) else None
-    return (written[: found.start()], int(found["year"]) if found["year"] else None) if found else (written, None)
+    if not found:
+        return written, None
+    return written[: found.start()], int(found["year"]) if found["year"] else None
 
 
 def _article_first(name: str, articles: tuple[str, ...]) -> str:

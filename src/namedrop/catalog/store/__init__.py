@@ -8,7 +8,7 @@ from pathlib import Path
 
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.files.compiled import read_compiled
-from namedrop.catalog.files.faults import naming_faults
+from namedrop.catalog.files.os_errors import explaining_os_errors
 from namedrop.catalog.files.save import has_content, locked, write
 from namedrop.catalog.matcher import Matcher
 from namedrop.errors import NamedropError
@@ -26,12 +26,12 @@ def load_named_rows(paths: Sequence[Path], kind: str | None, encoding: str | Non
 
         nonlocal first, count
         if not is_nameless(row):
-            raise NamedropError(f"{row}: mend or remove that record")
+            raise NamedropError(f"{row}: fix or remove that record")
         first, count = first or row, count + 1
 
     catalog = Catalog.load(*paths, type=kind, encoding=encoding, on_bad=skip)
     if first:
-        _log.warning("Passed over %s catalog row(s) with no name. The first is %s", f"{count:,}", first)
+        _log.warning("Skipped %s catalog row(s) with no name. The first is %s", f"{count:,}", first)
     return catalog
 
 
@@ -42,7 +42,7 @@ def editing(path: str | os.PathLike[str]) -> Iterator[Catalog]:
     The changes are on disk when the block ends. If it raises, the file stays as it was.
     """
     with locked(path := Path(path)):
-        with naming_faults(path, "read"):
+        with explaining_os_errors(path, "read"):
             stored = read_compiled(path) if has_content(path) else None
         catalog = Catalog() if stored is None else Catalog._of_matcher(Matcher(stored.indexes, stored.removed))
         before = catalog.matcher()

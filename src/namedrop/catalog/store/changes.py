@@ -13,8 +13,12 @@ from namedrop.catalog.store.lookup import rows_meant
 from namedrop.errors import NamedropError
 from namedrop.text.fold import fold
 
+_MAX_LISTED = 5  # entries in one message
+
 
 class Changes(NamedTuple):
+    """The entries given to `merge_into`, by what became of them."""
+
     added: list[Entry]
     updated: list[Entry]
     unchanged: list[Entry]
@@ -33,7 +37,7 @@ def merge_into(
     before: dict[str, Entry] = {}
     after: dict[str, Entry] = {}
     for new in entries:
-        old = by_id.get(new.id) or (_namesake(matcher, new) if new.name in known_names else None)
+        old = by_id.get(new.id) or (_existing_by_name(matcher, new) if new.name in known_names else None)
         if old is None:
             after[new.id] = updated(after[new.id], new) if new.id in after else new
             continue
@@ -47,14 +51,22 @@ def merge_into(
     changes = Changes([], [], [])
     for entry_id, entry in after.items():
         old = before.get(entry_id)
-        (changes.added if old is None else changes.unchanged if old == entry else changes.updated).append(entry)
+        if old is None:
+            changes.added.append(entry)
+        elif old == entry:
+            changes.unchanged.append(entry)
+        else:
+            changes.updated.append(entry)
     if changes.added or changes.updated:
         catalog.add(*changes.added, *changes.updated)
     return changes
 
 
 def remove_from(catalog: Catalog, names: Iterable[str], ids: Iterable[str], *, every: bool = False) -> list[Entry]:
-    """`names` may be ids too. One that fits several entries is refused, unless `every` one of them is meant."""
+    """Remove entries by name or id, and return them.
+
+    `names` may hold ids too. One that fits several entries is refused, unless `every` is set.
+    """
     matcher = catalog.matcher()
     wanted = [(name, rows_meant(matcher, name)) for name in names]
     wanted += [(entry_id, matcher.rows_of([entry_id])) for entry_id in ids]
@@ -71,10 +83,15 @@ def remove_from(catalog: Catalog, names: Iterable[str], ids: Iterable[str], *, e
 
 def _known_names(matcher: Matcher, names: Sequence[str]) -> set[str]:
     keys = [fold(name) for name in names] if matcher.size else []
-    return {names[at] for index in matcher.indexes for at in find_texts(index.exact_hashes, keys)[0].tolist()}
+    known: set[str] = set()
+    for index in matcher.indexes:
+        positions, _ = find_texts(index.exact_hashes, keys)
+        known.update(names[position] for position in positions.tolist())
+    return known
 
 
-def _namesake(matcher: Matcher, new: Entry) -> Entry | None:
+def _existing_by_name(matcher: Matcher, new: Entry) -> Entry | None:
+    """Find the catalog's entry for one that has no id of its own, by its name, kind and year."""
     if has_own_id(new):
         return None
     found = [
@@ -91,13 +108,13 @@ def _namesake(matcher: Matcher, new: Entry) -> Entry | None:
 
 
 def _words(name: str) -> list[str]:
-    """Case and spacing aside, since "C++" is not "C#"."""
+    """Normalize only case and spacing, since "C++" is not "C#"."""
     return name.casefold().split()
 
 
 def _ambiguity(given: str, entries: Sequence[Entry], describe: Callable[[Entry], str]) -> str:
-    listed = ", ".join(map(describe, entries[:5]))
-    return f"{given!r} fits {len(entries)} entries, {listed}" + ("..." if len(entries) > 5 else "")
+    listed = ", ".join(map(describe, entries[:_MAX_LISTED]))
+    return f"{given!r} fits {len(entries)} entries, {listed}" + ("..." if len(entries) > _MAX_LISTED else "")
 
 
 def _by_id(entry: Entry) -> str:
@@ -105,6 +122,6 @@ def _by_id(entry: Entry) -> str:
 
 
 def _by_year(entry: Entry) -> str:
-    """Describe an entry for a person. A made id is a hash, which tells them nothing."""
+    """Describe an entry for a person. A generated id is a hash, which tells them nothing."""
     facts = (entry.type, entry.year, has_own_id(entry) and f"id {entry.id}")
     return f"{entry.name} ({', '.join(str(fact) for fact in facts if fact)})"

@@ -12,6 +12,8 @@ from namedrop.errors import NamedropError
 
 
 class Subject(NamedTuple):
+    """What can be fetched: the kind of its entries, its Wikidata classes, and the property that dates an item."""
+
     kind: str
     classes: str
     """Listed in full, because a walk over subclasses is what makes queries run out of time."""
@@ -47,7 +49,7 @@ SELECT ?item ?year ?sitelinks ?label ?alias WHERE {{
       VALUES ?class {{ {classes} }}
       ?item wdt:P31 ?class ; {date} ?date ; {date} ?earlier .
       FILTER(?date >= "{year:04}-01-01T00:00:00Z"^^xsd:dateTime && ?date < "{end:04}-01-01T00:00:00Z"^^xsd:dateTime)
-      FILTER(?earlier <= ?date){share}
+      FILTER(?earlier <= ?date){id_filter}
     }} GROUP BY ?item
   }}
   OPTIONAL {{ ?item wikibase:sitelinks ?sitelinks }}
@@ -57,7 +59,7 @@ SELECT ?item ?year ?sitelinks ?label ?alias WHERE {{
 
 
 def language_codes(given: Sequence[str]) -> list[str]:
-    """In order of preference. A name for all languages stands in for a missing one in the first."""
+    """Parse language codes, in order of preference. Wikidata's code for all languages is put after the first."""
     codes = [code.strip().lower().replace("_", "-") for listed in given for code in listed.split(",")] or ["en"]
     for code in codes:
         if not _LANGUAGE_CODE.fullmatch(code):
@@ -66,25 +68,26 @@ def language_codes(given: Sequence[str]) -> list[str]:
 
 
 def fetch_year(service: QueryService, subject: Subject, year: int, languages: Sequence[str]) -> list[Entry]:
-    """What had a release in that year, and has a name in one of the languages."""
+    """Fetch the items that had a release in that year, and have a name in one of the languages."""
 
-    def rows(endings: str) -> list[Row]:
+    def rows(last_digits: str) -> list[Row]:
+        """Query the items whose id ends in one of these digits, and halve a query that is too large."""
         query = _QUERY.format(
             classes=" ".join(f"wd:{item}" for item in subject.classes.split()),
             date=subject.date,
             year=year,
             end=year + 1,
-            share="" if endings == digits else f' FILTER(REGEX(STR(?item), "[{endings}]$"))',
+            id_filter="" if last_digits == digits else f' FILTER(REGEX(STR(?item), "[{last_digits}]$"))',
             languages=", ".join(f'"{code}"' for code in languages),
         )
         try:
             return service.select(query)
         except QueryTooLargeError as error:
-            if len(endings) == 1:
+            if len(last_digits) == 1:
                 raise NamedropError(f"Wikidata ran out of time on even a tenth of {year}: try later") from error
         # Months would not split a year evenly: a date that is known only to the year falls on 1 January.
-        middle = len(endings) // 2
-        return rows(endings[:middle]) + rows(endings[middle:])
+        middle = len(last_digits) // 2
+        return rows(last_digits[:middle]) + rows(last_digits[middle:])
 
     by_item: dict[str, list[Row]] = defaultdict(list)
     try:

@@ -8,7 +8,7 @@ from namedrop.errors import NamedropError
 
 
 @contextmanager
-def naming_faults(path: Path, verb: str) -> Iterator[None]:
+def explaining_os_errors(path: Path, verb: str) -> Iterator[None]:
     """Raise `NamedropError` for an `OSError` in the block. `verb` is "read" or "write"."""
     try:
         yield
