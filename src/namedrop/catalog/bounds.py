@@ -25,18 +25,19 @@ def are_wanted(hits: Hits, stream: Stream, index: Index, size: int) -> NDArray[n
     firsts, stops, keys, changes = hits
     rows, forms, zipfs = index.key_rows[keys], index.key_forms[keys], index.key_zipfs[keys]
     has_sign, is_loose = index.key_signs[keys] > 0, index.key_is_loose[keys]
-    is_inflected = (changes == Change.PLURAL) | (changes == Change.ENDING)
+    # NumPy is slow to compare with a member of an enum, so these use its value.
+    is_inflected = (changes == Change.PLURAL.value) | (changes == Change.ENDING.value)
     letters = stream.bounds[stops] - stream.bounds[firsts]
     is_whole = stream.opens_word[firsts] & stream.opens_word[stops]
     is_plain = stream.standouts[stops] == stream.standouts[firsts]
 
     is_impossible = (~is_whole & (letters <= 2)) | (is_inflected & ~_IS_INFLECTED[forms])
-    is_impossible |= has_sign & (changes != Change.NONE)
-    is_unlikely = is_plain & (forms >= Form.TRIMMED) & (zipfs >= _VERY_COMMON)
+    is_impossible |= has_sign & (changes != Change.NONE.value)
+    is_unlikely = is_plain & (forms >= Form.TRIMMED.value) & (zipfs >= _VERY_COMMON)
     if size > CHOSEN_LIST:
         is_work = IS_WORK[index.kinds[rows]]
         is_impossible |= is_work & (is_inflected | is_loose)
-        is_unlikely |= is_plain & ((zipfs >= _COMMON) | (changes == Change.ENDING))
+        is_unlikely |= is_plain & ((zipfs >= _COMMON) | (changes == Change.ENDING.value))
         is_unlikely |= (zipfs >= _COMMONEST) & (stops - firsts == 1) & stream.opens_sentence(firsts)
         is_inside = is_work & ~stream.opens_word[firsts] & (letters < _LONG_NAME)
         is_unlikely |= ~is_whole & stream.in_hashtag[firsts] & (is_inside | (zipfs >= _COMMON))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from namedrop.catalog.bounds import CHOSEN_LIST, are_wanted
 from namedrop.catalog.candidate import Change, Form
-from namedrop.catalog.hashing import Indices
+from namedrop.catalog.hashing import where
 from namedrop.catalog.index import Index
 from namedrop.catalog.rewrites import STRETCHED, Rewrite, rewrites
 from namedrop.catalog.search import search
@@ -72,7 +72,7 @@ def find_hits(
         hits = hits[:, [row not in removed for row in hits[_ROW].tolist()]]
     if copies:
         hits = _moved_into_posts(hits, texts, copies)
-    checked = np.flatnonzero(hits[_SIGN] | hits[_IS_CONDITIONAL])
+    checked = where(hits[_SIGN] | hits[_IS_CONDITIONAL])
     if len(checked):
         columns = hits[[_POST, _START, _END, _ROW, _KEY, _SIGN, _IS_CONDITIONAL]][:, checked].T.tolist()
         hits = np.delete(hits, checked[[not is_allowed(KeyHit(*column)) for column in columns]], axis=1)
@@ -85,6 +85,8 @@ def _search(stream: Stream, index: Index, size: int) -> NDArray[np.intp] | None:
     if not len(found.keys):
         return None
     wanted = are_wanted(found, stream, index, size)
+    if not wanted.any():
+        return None
     firsts, stops, keys, changes = (column[wanted] for column in found)
     rows = index.key_rows[keys]
     places = (stream.posts[firsts], stream.starts[firsts], stream.ends[stops - 1])
@@ -116,7 +118,8 @@ def _moved_into_posts(hits: NDArray[np.intp], texts: Sequence[str], copies: list
 
 def _grouped(hits: NDArray[np.intp]) -> Iterator[Hit]:
     hits = hits[:, np.lexsort(hits[::-1])]
-    is_new = np.diff(hits[:_KEY], prepend=-1) != 0
+    is_new = np.ones((_KEY, hits.shape[1]), np.bool_)
+    is_new[:, 1:] = hits[:_KEY, 1:] != hits[:_KEY, :-1]
     opens = is_new[:_CHANGE].any(0)
     groups = opens.cumsum() - 1
     closest = hits[:, opens]
@@ -124,7 +127,7 @@ def _grouped(hits: NDArray[np.intp]) -> Iterator[Hit]:
     is_rival = (hits[_FORM] == closest[_FORM, groups]) | _IS_PART[hits[_FORM]]
     kept = is_rival & (hits[_CHANGE] == closest[_CHANGE, groups]) & is_new.any(0)
     rows = hits[_ROW, kept].tolist()
-    cuts: Indices = np.append(np.flatnonzero(opens[kept]), len(rows))
-    for column, (first, stop) in zip(np.delete(closest, _ROW, 0).T.tolist(), pairwise(cuts.tolist()), strict=True):
-        if stop - first <= _MOST_SHARERS or column[_FORM] < Form.TRIMMED:
-            yield Hit(*column, tuple(dict.fromkeys(rows[first:stop])))  # type: ignore[call-arg]
+    cuts = pairwise([*where(opens[kept]).tolist(), len(rows)])
+    for (post, start, end, kind, change, form, _, key), (first, stop) in zip(closest.T.tolist(), cuts, strict=True):
+        if stop - first <= _MOST_SHARERS or form < Form.TRIMMED:
+            yield Hit(post, start, end, kind, change, form, key, tuple(dict.fromkeys(rows[first:stop])))

@@ -21,6 +21,7 @@ from namedrop.text.usage import lower_case_zipfs
 INDEX_VERSION = 4
 """Raise it when folding, spellings, word usage or hashing change: stored indexes are then built again."""
 
+HEAD, TAIL = range(2)
 SHORTEST_TYPO_KEY = 7
 SMALL_CATALOG = 5_000
 """In a larger one, most words are a part of some name and most runs of letters are initials, so no loose key counts."""
@@ -34,6 +35,8 @@ _BLOCK = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Index:
+    """Entries by row, and their keys by number. An `_ends` array cuts the `_bytes` array before it into items."""
+
     entry_bytes: NDArray[np.uint8]
     entry_ends: NDArray[np.int64]
     kinds: NDArray[np.uint8]
@@ -54,7 +57,7 @@ class Index:
     typo_hashes: Hashes
     typo_keys: NDArray[np.uint32]
     edges: Hashes
-    """By the hash of a key's first letters (row 0) or last (row 1), a bit for each length of key."""
+    """By the hash of a key's first letters (row `HEAD`) or last (row `TAIL`), a bit for each length of key."""
     conditional: NDArray[np.bool_]
     """Which entries have a rule of the user's: words that a post must or must not hold, `always` or `exact_case`."""
     longest_key: NDArray[np.int64]
@@ -69,7 +72,7 @@ class Index:
         return builder.finish()
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
-        """Everything it holds: `Index(**arrays)` is the same index."""
+        """Return everything it holds: `Index(**arrays)` is the same index."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __len__(self) -> int:
@@ -81,42 +84,48 @@ class Index:
         return bool(IS_WORK[self.kinds].all())
 
     def entry(self, row: int) -> Entry:
+        """Read the entry in a row."""
         return unpack_entry(self.entry_bytes[self.entry_ends[row] : self.entry_ends[row + 1]].tobytes())
 
     def entries(self) -> Iterator[Entry]:
+        """Read every entry in order."""
         return map(self.entry, range(len(self)))
 
     def rows_of(self, entry_ids: Sequence[str]) -> list[int]:
-        """The rows of those of the ids that it has."""
+        """Return the rows of the entries that have one of these ids."""
         which, places = find_texts(self.id_hashes, entry_ids)
         found = zip(which.tolist(), self.id_rows[places].tolist(), strict=True)
         return [row for at, row in found if self.entry(row).id == entry_ids[at]]
 
     def rows_with_key(self, key: str) -> list[int]:
+        """Return the rows of the entries that have this folded spelling."""
         _, places = find_texts(self.exact_hashes, [key])
         return sorted(self.key_rows[self.exact_keys[places]].tolist())
 
     def key(self, number: int) -> str:
+        """Return the letters of a key."""
         return self.key_bytes[self.key_ends[number] : self.key_ends[number + 1]].tobytes().decode()
 
     def keys(self, numbers: NDArray[np.uint32]) -> list[str]:
+        """Return the letters of many keys."""
         letters = self.key_bytes.data
         bounds = zip(self.key_ends[numbers].tolist(), self.key_ends[numbers + 1].tolist(), strict=True)
         return [str(letters[start:end], "utf-8") for start, end in bounds]
 
     def key_lengths(self, side: int, edge_hashes: Hashes) -> Hashes:
-        """A bit for each length that a key with such first (side 0) or last letters may have."""
+        """Return a bit for each length that a key with such letters at its `HEAD` or `TAIL` may have."""
         lengths: Hashes = self.edges[side][_bucket(edge_hashes, self.edges.shape[1])]
         return lengths
 
 
 def find_sorted(table: Hashes, wanted: Hashes) -> tuple[Indices, Indices]:
-    """Every pair of equal values, as positions in `wanted` and in `table`."""
+    """Return every pair of equal values, as positions in `wanted` and in `table`."""
     if not (len(table) and len(wanted)):
         return np.zeros(0, np.intp), np.zeros(0, np.intp)
     order = wanted.argsort()  # a search in order stays in the processor's cache
-    firsts = table.searchsorted(wanted[order])
-    present = table.take(firsts, mode="clip") == wanted[order]
+    in_order = wanted[order]
+    firsts = table.searchsorted(in_order)
+    present = table.take(firsts, mode="clip") == in_order
     found, firsts = order[present], firsts[present]
     if not len(found):
         return found, firsts
@@ -125,12 +134,13 @@ def find_sorted(table: Hashes, wanted: Hashes) -> tuple[Indices, Indices]:
 
 
 def find_texts(table: Hashes, texts: Sequence[str]) -> tuple[Indices, Indices]:
-    """`find_sorted` for the hashes of whole texts."""
+    """Do as `find_sorted` does, for the hashes of whole texts."""
     blocks = [hash_texts(list(texts[start : start + _BLOCK])) for start in range(0, len(texts) or 1, _BLOCK)]
     return find_sorted(table, np.concatenate(blocks))
 
 
 def length_bits(lengths: Indices) -> Hashes:
+    """Return a bit for each length. All from 63 on share the last."""
     return np.uint64(1) << np.minimum(lengths, 63).astype(np.uint64)
 
 

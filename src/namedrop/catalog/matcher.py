@@ -43,7 +43,7 @@ class Matcher:
         self._first_keys = list(accumulate((len(index.key_rows) for index in indexes), initial=0))
         self.entry = lru_cache(maxsize=1 << 14)(self._entry)
         self.profile = lru_cache(maxsize=1 << 13)(lambda row: Profile(self.entry(row)))
-        self._key = lru_cache(maxsize=1 << 14)(self._read_key)
+        self.key = lru_cache(maxsize=1 << 14)(self._read_key)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Matcher, (self.indexes, self.removed)
@@ -57,7 +57,7 @@ class Matcher:
         return self.indexes[number].key(key - self._first_keys[number])
 
     def rows_of(self, entry_ids: Sequence[str]) -> list[int]:
-        """The rows of those of the ids that the catalog has."""
+        """Return the rows of the entries that have one of these ids."""
         return [
             first_row + row
             for index, first_row in zip(self.indexes, self.first_rows, strict=False)
@@ -66,7 +66,7 @@ class Matcher:
         ]
 
     def rows_named(self, name: str) -> list[int]:
-        """The entries with this name: as written or, if there are none, in any case or punctuation."""
+        """Return the rows with this name: as written or, if there are none, in any case or punctuation."""
         key = fold(name)
         rows = [
             first_row + row
@@ -84,32 +84,12 @@ class Matcher:
         found: dict[int, tuple[Tokens, list[Candidate]]] = {}
         if not self.size:
             return found
-        signed: dict[tuple[int, int, int], dict[int, Sign]] = {}
-        certain: set[tuple[int, int, int, int]] = set()
-
-        def is_allowed(hit: KeyHit) -> bool:
-            post, start, end, row = hit.post, hit.start, hit.end, hit.row
-            if hit.sign:
-                if not boundaries.has_sign(texts[post], start, end, Sign(hit.sign)):
-                    return False
-                signed.setdefault((post, start, end), {})[row] = Sign(hit.sign)
-            if hit.is_conditional:
-                entry, key = self.entry(row), self._key(hit.key)
-                if always_counts(entry, key):
-                    certain.add((post, start, end, row))
-                return meets_conditions(entry, texts[post], texts[post][start:end], key)
-            return True
-
-        for post, hits in groupby(find_hits(texts, self.indexes, self.removed, is_allowed), attrgetter("post")):
+        rules = _UserRules(self, texts)
+        for post, hits in groupby(find_hits(texts, self.indexes, self.removed, rules.allow), attrgetter("post")):
             tokens, candidates = Tokens(texts[post]), []
             for hit in hits:
-                if candidate := self._candidate(tokens, hit, signed.get((post, hit.start, hit.end), {})):
-                    rows = certain and tuple(
-                        row for row in candidate.rows if (post, hit.start, hit.end, row) in certain
-                    )
-                    if rows and candidate.change == Change.NONE:
-                        candidate = candidate._replace(rows=rows, always_counts=True)
-                    candidates.append(candidate)
+                if candidate := self._candidate(tokens, hit, rules.signs.get((post, hit.start, hit.end), {})):
+                    candidates.append(rules.marked(candidate, hit) if rules.certain else candidate)
             if len(candidates) > 1:
                 candidates = with_parts_joined(tokens.text, without_repeats(tokens.text, sorted(candidates)))
             if candidates:
@@ -125,7 +105,7 @@ class Matcher:
         end = min(end, tokens.bounds[2 * stop - 1])  # without an invisible joiner that follows the word
         if not boundaries.is_whole(tokens, start, end, first, stop):
             return None
-        form, change, key = _FORMS[hit.form], _CHANGES[hit.change], self._key(hit.key)
+        form, change, key = _FORMS[hit.form], _CHANGES[hit.change], self.key(hit.key)
         if change and not _is_plausible_change(change, key, text[start:end], tokens.words[first]):
             return None
         if form == Form.INITIALS and not boundaries.reads_as_initials(
@@ -145,6 +125,37 @@ class Matcher:
             if rows
             else None
         )
+
+
+class _UserRules:
+    """Applies the signs and conditions that a catalog sets to one batch's hits, and remembers what it found."""
+
+    def __init__(self, matcher: Matcher, texts: Sequence[str]) -> None:
+        self._matcher, self._texts = matcher, texts
+        self.signs: dict[tuple[int, int, int], dict[int, Sign]] = {}
+        """By post, start and end, the sign that each row needed."""
+        self.certain: set[tuple[int, int, int, int]] = set()
+        """The post, start, end and row of the hits that always count."""
+
+    def allow(self, hit: KeyHit) -> bool:
+        post, start, end, row = hit.post, hit.start, hit.end, hit.row
+        text = self._texts[post]
+        if hit.sign:
+            if not boundaries.has_sign(text, start, end, Sign(hit.sign)):
+                return False
+            self.signs.setdefault((post, start, end), {})[row] = Sign(hit.sign)
+        if not hit.is_conditional:
+            return True
+        entry, key = self._matcher.entry(row), self._matcher.key(hit.key)
+        if always_counts(entry, key):
+            self.certain.add((post, start, end, row))
+        return meets_conditions(entry, text, text[start:end], key)
+
+    def marked(self, candidate: Candidate, hit: Hit) -> Candidate:
+        """Keep only the rows that always count, if an exactly spelled candidate has any."""
+        rows = tuple(row for row in candidate.rows if (hit.post, hit.start, hit.end, row) in self.certain)
+        is_certain = rows and candidate.change == Change.NONE
+        return candidate._replace(rows=rows, always_counts=True) if is_certain else candidate
 
 
 def _is_plausible_change(change: Change, key: str, surface: str, word: str) -> bool:
