@@ -8,7 +8,7 @@ class NamedropError(Exception):
 
 
 def remedy(error: OSError) -> str:
-    """The fix for a fault of the file system."""
+    """Return the advice to give for an error of the file system."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return "free some space, or write to another disk"
     if isinstance(error, PermissionError):

@@ -8,7 +8,7 @@ from namedrop.errors import NamedropError
 
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
-    """Around imports: say which extra to install if one is missing."""
+    """Turn a failed import inside the block into an error that says which extra to install."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -17,7 +17,7 @@ def _sync(path: Path) -> None:
 
 
 def _sync_folder(path: Path) -> None:
-    """Makes a rename survive a power cut, on the systems that can sync a folder."""
+    """Make a rename survive a power cut, on the systems that can sync a folder."""
     with suppress(OSError):
         descriptor = os.open(path, os.O_RDONLY)
         try:
@@ -28,7 +28,7 @@ def _sync_folder(path: Path) -> None:
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
-    """Yields a temporary path to write, which then takes the place of `path`."""
+    """Yield a temporary path to write, which then takes the place of `path`."""
     path = path.resolve()
     partial = _beside(path, "partial")
     try:
@@ -44,7 +44,7 @@ def atomic_file(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yields a temporary folder to fill, which then takes the place of `path` and all it holds."""
+    """Yield a temporary folder to fill, which then takes the place of `path` and all it holds."""
     path = path.resolve()
     partial, previous = _beside(path, "partial"), _beside(path, "previous")
     partial.mkdir(parents=True)

@@ -9,7 +9,7 @@ _ESCAPES = (("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'), ("&amp;", "&"))
 
 
 def tag_runs(tags: Sequence[str]) -> list[tuple[int, int, str]]:
-    """The `(first, stop, type)` runs of BIO, BILOU, BIOES or bare tags.
+    """Return the `(first, stop, type)` runs of BIO, BILOU, BIOES or bare tags.
 
     An inside tag that follows nothing of its type opens a run, as in conlleval.
     """

@@ -25,6 +25,8 @@ Row = tuple[int, list[str]]
 
 
 class ColumnOrder(NamedTuple):
+    """Which columns of a file hold the token and the tag, and how they are written."""
+
     token: int
     tag: int
     width: int
@@ -37,13 +39,13 @@ class ColumnOrder(NamedTuple):
 
 
 def line_blocks(text: str) -> Iterator[list[tuple[int, str]]]:
-    """The runs of lines that are not blank, each line with its number."""
+    """Yield the runs of lines that are not blank, each line with its number."""
     runs = groupby(enumerate(text.split("\n"), 1), lambda line: bool(line[1].strip()))
     return (list(lines) for filled, lines in runs if filled)
 
 
 def conll_posts(text: str) -> list[list[Row]]:
-    """The rows of each post."""
+    """Return the rows of each post, without comments and document markers."""
     blocks = (
         [
             (number, _cells(line))
@@ -101,13 +103,13 @@ def _holds_tags(column: Sequence[str], index: int, width: int) -> bool:
 
 
 def _entity_evidence(column: Sequence[str]) -> tuple[int, bool]:
-    """Chunks and sentiment are written as tags too, but do not name the usual types of entity."""
+    """Score a column as the one with entity tags. Chunk and sentiment tags do not name the usual entity types."""
     types = Counter((_standard(cell) or f"I-{cell}")[2:] for cell in column if cell not in _OUTSIDE)
     return -1 if "NP" in types else sum(count for name, count in types.items() if open_type(name)), bool(types)
 
 
 def conll_draft(rows: list[Row], layout: ColumnOrder, repairs: Repairs) -> Draft | None:
-    """None if the rows are only comments."""
+    """Read one post from its rows, or return None if they are only comments."""
     tokens: list[str] = []
     tags: list[str] = []
     for number, cells in rows:
@@ -127,7 +129,7 @@ def conll_draft(rows: list[Row], layout: ColumnOrder, repairs: Repairs) -> Draft
 
 
 def tagged_draft(tokens: Sequence[str], written: Sequence[str], repairs: Repairs) -> Draft:
-    """A post whose tokens and tags are two lists of one length."""
+    """Read a post whose tokens and tags are two lists of one length."""
     tags = []
     for cell in written:
         if not (tag := _standard(cell.strip())):
@@ -144,7 +146,7 @@ def _draft(tokens: Sequence[str], tags: list[str], separator: str, repairs: Repa
 
 
 def _standard(tag: str) -> str | None:
-    """O, or a capital prefix, a hyphen and the type."""
+    """Return a tag as `O` or in the form `B-PER`, or None if it is not a tag."""
     if tag in _OUTSIDE:
         return "O"
     if found := _PREFIXED.fullmatch(tag):

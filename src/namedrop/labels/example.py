@@ -28,6 +28,8 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """A post's text, and what its labels say about it."""
+
     text: str
     spans: tuple[Span, ...] = ()
     judgements: tuple[Judgement, ...] = ()

@@ -44,12 +44,12 @@ _PART_OF = {fold(name): part for part, names in _PARTS.items() for name in names
 
 
 def open_type(label: str) -> str | None:
-    """The open type that a label usually stands for."""
+    """Return the open type that a label usually stands for, or None."""
     return _MEANINGS.get(fold(label)) or OPEN_TYPE.get(model_kind(label))
 
 
 def closest_type(label: str, types: Collection[str]) -> str | None:
-    """The one of a model's `types` that a label names: itself, in another case, or by its meaning.
+    """Return the one of a model's `types` that a label names: exactly, in another case, or by its meaning.
 
     A song may be read as a WORK, and a WORK as a movie, but never a song as a movie.
     """
@@ -69,7 +69,7 @@ def closest_type(label: str, types: Collection[str]) -> str | None:
 
 
 def _part(label: str) -> str | None:
-    """The part of its open type that a label stands for, or None if it stands for all of it."""
+    """Return the part of its open type that a label stands for, or None if it stands for all of it."""
     word, kind = fold(label), model_kind(label)
     if word in _PART_OF or word in _WHOLE_TYPES:
         return _PART_OF.get(word)
@@ -80,7 +80,7 @@ def _part(label: str) -> str | None:
 
 
 def can_mean(label: str, kind: str) -> bool:
-    """Whether a span with this label may be an entry of this kind: a WORK may be a film, and a PERSON may not."""
+    """Tell whether a span with this label may be an entry of this kind: a WORK may be a film, but a PERSON may not."""
     meaning = open_type(label)
     if kind == ANY_NAME or meaning is None:
         return meaning not in PATTERN_TYPES

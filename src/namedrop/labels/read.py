@@ -26,7 +26,7 @@ _Post = tuple[int, str, Callable[[], Draft | None]]
 
 
 def read_labels(*paths: str | os.PathLike[str], repairs: Repairs | None = None) -> list[Example]:
-    """The posts in CoNLL or JSON files. Faults whose meaning is clear are mended, and counted in `repairs`."""
+    """Read the posts in CoNLL or JSON files. Errors whose meaning is clear are repaired, and counted in `repairs`."""
     repairs = Repairs() if repairs is None else repairs
     examples: dict[object, Example] = {}
     for path in map(_checked, paths):
@@ -80,6 +80,7 @@ def _read_text(path: str) -> str:
 
 
 def _add(examples: dict[object, Example], draft: Draft, repairs: Repairs, origin: str) -> None:
+    """Add a post. It replaces an earlier one with its id and text, or is merged with earlier answers about its text."""
     example = mended(draft, repairs, origin)
     key = draft.text if draft.adds else len(examples) if draft.id is None else (draft.id, draft.text)
     if draft.adds and key in examples:

@@ -24,7 +24,7 @@ Record = dict[str, Any]
 
 
 def json_records(text: str) -> Iterator[tuple[int, Any]]:
-    """The values in JSON Lines or in one array, each with the line that it starts on."""
+    """Yield the values in JSON Lines or in one array, each with the line that it starts on."""
     decode = json.JSONDecoder().raw_decode
     opening = _ARRAY.match(text)
     position, line, counted = opening.end() if opening else 0, 1, 0
@@ -54,7 +54,7 @@ def _past_space(text: str, position: int) -> int:
 
 
 def holds_labels(record: Any) -> bool:
-    """Whether it is more than a post, even if it marks nothing."""
+    """Tell whether a record has a place for labels, even an empty one, and so is more than a post."""
     return not isinstance(record, dict) or (
         any(key in record for key in ("entities", "spans", "answer", "annotation_id", "completions"))
         or _tag_list(record) is not None
@@ -63,7 +63,7 @@ def holds_labels(record: Any) -> bool:
 
 
 def record_draft(record: Any, repairs: Repairs) -> Draft | None:
-    """None if whoever labelled the post passed over it."""
+    """Read one record in any of the formats, or return None if its labeller skipped the post."""
     if not isinstance(record, dict):
         raise LabelError('this is not a JSON object: write {"text": ..., "entities": [...]}')
     if isinstance(record.get("data"), dict) and "text" not in record:
@@ -107,7 +107,7 @@ def _tagged(tokens: list[Any], tags: list[Any], repairs: Repairs) -> Draft:
 
 
 def _prodigy(task: Record) -> Draft | None:
-    """A task either shows a whole post to correct, or asks yes or no about the spans that it shows."""
+    """Read a Prodigy task. It either shows a whole post to correct, or asks yes or no about the spans that it shows."""
     if task["answer"] == "ignore":
         return None
     accepted, spans = _verdict(task["answer"]), _objects(task.get("spans"))
@@ -122,7 +122,7 @@ def _prodigy(task: Record) -> Draft | None:
 
 
 def _label_studio(task: Record) -> Draft | None:
-    """The annotation that is marked as the ground truth, or else the latest."""
+    """Read a Label Studio task's annotation that is marked as the ground truth, or else its latest."""
     annotations = _objects(task.get("annotations") or task.get("completions"))
     done = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
     if not done:
@@ -134,7 +134,7 @@ def _label_studio(task: Record) -> Draft | None:
 
 
 def _tag_list(record: Record) -> list[Any] | None:
-    """The tags of the record's tokens, unless it also has a text with spans, which keeps the post's own spacing."""
+    """Return the tags of the record's tokens. A text with spans is preferred, since it keeps the post's spacing."""
     if not isinstance(record.get("tokens"), list):
         return None
     for key in _TAG_LISTS:

@@ -55,6 +55,7 @@ class Draft:
 
 
 def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
+    """Turn a draft into an example, and count the repairs. Raises LabelError for marks whose meaning is unclear."""
     text = draft.text
     if len(text) > MAX_POST_LENGTH:
         raise LabelError(f"the post is over {MAX_POST_LENGTH:,} characters: split it")
@@ -83,7 +84,10 @@ def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
 
 
 def _in_code_points(draft: Draft, repairs: Repairs) -> list[Mark]:
-    """Settle what bare offsets count: what their tool does, unless only the other reading gives whole words."""
+    """Convert offsets that come without their text to code points, if they are in UTF-16 units.
+
+    The tool's own unit is assumed, unless only the other one gives whole words.
+    """
     text, marks = draft.text, draft.marks
     if max(text, default="") <= "\uffff" or any(mark.surface for mark in marks):
         return marks
@@ -104,7 +108,7 @@ def _is_whole_words(text: str, mark: Mark) -> bool:
 
 
 def _placed(text: str, marks: list[Mark], repairs: Repairs) -> Iterator[Mark]:
-    """The marks with offsets in code points, less the spaces and the # or @ at their edges."""
+    """Yield the marks with offsets in code points, without the spaces and the # or @ at their edges."""
     if not all(_fits(text, mark) for mark in marks):
         counted = _recounted(text, marks) or [mark if _fits(text, mark) else _moved(text, mark) for mark in marks]
         repairs["wrong offsets corrected"] += sum(old != new for old, new in zip(marks, counted, strict=True))
@@ -130,7 +134,7 @@ def _fits(text: str, mark: Mark) -> bool:
 
 
 def _recounted(text: str, marks: list[Mark]) -> list[Mark] | None:
-    """The marks, if they all fit when read as counts of UTF-16 units (as in a browser), or of UTF-8 bytes."""
+    """Convert the marks from UTF-16 units (as in a browser) or UTF-8 bytes. Return None if neither fits them all."""
     for encoding, unit in (("utf-16-le", 2), ("utf-8", 1)):
         sizes = (len(character.encode(encoding, "surrogatepass")) // unit for character in text)
         offsets = list(accumulate(sizes, initial=0))
@@ -146,6 +150,7 @@ def _recounted(text: str, marks: list[Mark]) -> list[Mark] | None:
 
 
 def _moved(text: str, mark: Mark) -> Mark:
+    """Move a mark to where its text is, or shorten one that ends one character past the post."""
     start, end, _, surface = mark[:4]
     if not surface:
         if 0 <= start < len(text) == end - 1:
@@ -159,7 +164,7 @@ def _moved(text: str, mark: Mark) -> Mark:
 
 
 def _flattened(text: str, spans: list[Span], repairs: Repairs) -> tuple[Span, ...]:
-    """The spans, which come in order and longest first, with no overlaps."""
+    """Remove the overlaps from spans that come in order, longest first."""
     flat: list[Span] = []
     for span in spans:
         if not flat or span.start >= (last := flat[-1]).end:

@@ -111,7 +111,10 @@ class PostFile:
         return reader
 
     def _once_columns_are_found(self, posts: Iterator[Post]) -> Iterator[Post]:
-        """A JSON record may lack a named field. If all of them do, the name is wrong, and no post should go out."""
+        """Hold back the posts until each named column has been seen.
+
+        A JSON record may lack a named field. If all of them do, the name is wrong, and no post should go out.
+        """
         held = []
         try:
             for post in islice(posts, _POSTS_TO_FIND_COLUMNS):
@@ -175,7 +178,7 @@ class PostFile:
         set_aside(self._name, record, fault, self._reading.on_bad)
 
     def _check_for_text(self, faults: int) -> None:
-        """A JSON file in which no record has the column is one mistake, and not a million bad records."""
+        """Raise if no record has had a text column. That is one mistake, and not a million bad records."""
         if len(self._textless) >= faults and self._reading.counts.posts == self._posts_before:
             raise NamedropError(f"{self._name}: {self._textless[0]}") from None
 
@@ -208,6 +211,7 @@ class PostFile:
             raise
 
     def _all_dates(self) -> Iterator[Any]:
+        """Read the file again, and yield the values of its date columns."""
         if not is_on_disk(self._source):
             return
         with self._open(self._source) as table:
@@ -218,6 +222,7 @@ class PostFile:
                         yield from map(row.get, self._date_columns)
 
     def _archived_notes(self) -> dict[datetime | None, str]:
+        """Return the whole texts of an X archive's long posts, by their time."""
         path = Path(self._name)
         if not (path.name.startswith("tweet") and path.suffix == ".js" and path.with_name(x.NOTES_FILE).is_file()):
             return {}
@@ -226,4 +231,6 @@ class PostFile:
 
 
 class _UnsettledDate(Exception):
+    """An ambiguous date. It is not a ValueError, so it stops the run instead of going under `meta`."""
+
     pass

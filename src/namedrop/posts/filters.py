@@ -43,6 +43,7 @@ class ReadCounts:
     """The names of the columns that were read as `text`, `id`, `date`, `lang` and `author`."""
 
     def add_bytes(self, size: int) -> None:
+        """Count more bytes as read."""
         self.bytes += size
 
     def add_columns(self, columns: Columns) -> None:
@@ -54,11 +55,12 @@ class ReadCounts:
 
 
 def is_repost(post: Post) -> bool:
+    """Tell whether a post is marked as a repost, or starts with "RT @"."""
     return post.repost or post.text.startswith("RT @")
 
 
 def without_repeats(posts: Iterable[Post], counts: ReadCounts) -> Iterator[Post]:
-    """Drops reposts, and text seen before. Case, spacing and links do not count, as each copy gets a new short link."""
+    """Drop reposts, and texts seen before. Case, spacing and links are ignored, as each copy gets a new short link."""
     seen: set[int] = set()
     for post in posts:
         text = post.text
@@ -71,7 +73,7 @@ def without_repeats(posts: Iterable[Post], counts: ReadCounts) -> Iterator[Post]
 
 
 def in_languages(posts: Iterable[Post], langs: Iterable[str], counts: ReadCounts) -> Iterator[Post]:
-    """By the language that a post states. Posts that state none are dropped, unless that is all of them."""
+    """Keep the posts that state one of these languages. Raises NamedropError if no post states any language."""
     wanted = {_code(lang) for given in langs for lang in given.split(",")}
     any_stated = False
     for post in posts:

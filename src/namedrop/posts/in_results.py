@@ -27,6 +27,7 @@ _GUARDED = re.compile(r"'+(?:[\t\r]|[\s\0]*[-=+@－＝＋＠])")
 
 
 def is_result(record: dict[str, Any]) -> bool:
+    """Tell whether a JSON record is one of namedrop's own results."""
     return (
         isinstance(record.get("entities"), list)
         and isinstance(record.get("meta", {}), dict)
@@ -36,7 +37,7 @@ def is_result(record: dict[str, Any]) -> bool:
 
 
 def is_notice(record: dict[str, Any]) -> bool:
-    """Whether it is a line in which `watch` tells of a deletion or a gap."""
+    """Tell whether a record is a line in which `watch` reports a deletion or a gap."""
     return set(record) in _NOTICE_KEYS
 
 
@@ -71,11 +72,12 @@ def post_from_result(record: dict[str, Any], read_time: ReadTime = time_or_none)
 
 
 def is_mention_table(columns: Collection[str]) -> bool:
+    """Tell whether these are the columns of namedrop's own table, which has a row for each mention."""
     return MENTION_COLUMNS.issubset(columns) and "text" in columns
 
 
 def with_headers_as_written(table: Table) -> Table:
-    """A table of mentions gets its own headers back in lower case, which a spreadsheet's user may have changed."""
+    """Restore the lower-case headers of a table of mentions, which a spreadsheet's user may have changed."""
     name, columns, records = table
     if columns is None or not is_mention_table([column.lower() for column in columns]):
         return table
@@ -95,7 +97,7 @@ def with_headers_as_written(table: Table) -> Table:
 
 
 def one_row_a_post(records: Iterator[Record]) -> Iterator[Record]:
-    """From a table with a row for each mention, the first row of each post, less the mention."""
+    """Reduce a table of mentions to the first row of each post, without the mention's columns."""
     last_id = last_text = None
     last_start = -1
     for line, row, raw in records:
@@ -112,10 +114,12 @@ def one_row_a_post(records: Iterator[Record]) -> Iterator[Record]:
 
 
 def unguarded(cell: str) -> str:
+    """Remove the apostrophe that was added to keep a spreadsheet from running a cell as a formula."""
     return cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell
 
 
 def post_cells(row: dict[str, Any], *, guarded: bool) -> dict[str, Any]:
+    """Return the post's own cells in a row of mentions. `guarded` is true for CSV, and false for a workbook."""
     cells = {column: unguarded(row[column]) if guarded else row[column] for column in _post_columns(tuple(row))}
     part = 2
     while not guarded and f"text_{part}" in cells:  # text too long for one cell of a workbook

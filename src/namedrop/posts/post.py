@@ -10,6 +10,8 @@ MAX_POST_LENGTH = 1_000_000
 
 
 class Post(NamedTuple):
+    """A post's text, and whatever else is known about it."""
+
     text: str
     id: str | None = None
     """Where there is none, a result carries the post's position, counted from 1."""

@@ -17,9 +17,11 @@ _NO_VALUE = MISSING | {"[deleted]", "[removed]"}
 class CellReader(Protocol):
     """Reads the cells whose faults are told once for a whole file."""
 
-    def parse_date(self, value: Any) -> datetime | None: ...
+    def parse_date(self, value: Any) -> datetime | None:
+        """Parse a cell as a date. Raises ValueError if it is not one."""
 
-    def warn_of_rounded_id(self, written: str) -> None: ...
+    def warn_of_rounded_id(self, written: str) -> None:
+        """Report an id that a spreadsheet has rounded."""
 
 
 class RowReader:
@@ -99,6 +101,7 @@ class RowReader:
         return "\n\n".join(parts)
 
     def _with_clock(self, day: Any, row: dict[Any, Any]) -> Any:
+        """Join a day to the time of day in the row's `time` column, if the day has no time of its own."""
         clock = cell_text(row.get(self._clock)).strip()
         if not (isinstance(day, str | date) and day not in MISSING and ":" in clock[:3] and ":" not in str(day)):
             return day
@@ -124,6 +127,7 @@ def _is_totals(row: dict[str, Any]) -> bool:
 
 
 def _take_label(row: dict[str, Any], column: str) -> str | None:
+    """Return a cell as a language or an author. A plain value is removed from the row, and a nested one stays."""
     value = row.get(column)
     if type(value) is not str:
         if isinstance(value, dict):

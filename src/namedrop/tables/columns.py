@@ -15,7 +15,7 @@ _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[Ee]\+0?[1-9]\d")
 
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
-    """One spelling for `Full Text`, `full_text` and `fullText`."""
+    """Return the key by which column names are compared. `Full Text`, `full_text` and `fullText` have the same one."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:100].casefold()))
 
 
@@ -27,7 +27,7 @@ class Role:
         self.keys = frozenset(key for tier in self._tiers for key in tier)
 
     def matches(self, columns: Iterable[str]) -> list[str]:
-        """The columns in the best tier that has any, in the tier's order."""
+        """Return the columns in the best tier that has any, in the tier's order."""
         keyed = [(column_key(column), column) for column in columns]
         for tier in self._tiers:
             if found := [column for wanted in tier for key, column in keyed if key == wanted]:
@@ -35,6 +35,7 @@ class Role:
         return []
 
     def first(self, columns: Iterable[str]) -> str | None:
+        """Return the column with the surest name, or None."""
         return next(iter(self.matches(columns)), None)
 
 
@@ -51,20 +52,20 @@ class Vocabulary(NamedTuple):
 
 
 def named_column(name: str, columns: Sequence[str]) -> str | None:
-    """The column that a user means by a name."""
+    """Return the column that a user means by a name, or None. An exact match comes first."""
     if name in columns:
         return name
     return next((column for column in columns if column_key(column) == column_key(name)), None)
 
 
 def listed(columns: Sequence[str]) -> str:
-    """For a message."""
+    """List the first columns, in quotes, for a message."""
     shown = ", ".join(repr(column[:40]) for column in columns[:_MAX_LISTED])
     return shown + (", ..." if len(columns) > _MAX_LISTED else "") or "none"
 
 
 def column_names(header: Iterable[Any]) -> list[str]:
-    """A distinct name for each column, so that none is lost."""
+    """Give each cell of a header a distinct name, so that no column is lost."""
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
         name = cell_text(cell).strip() or f"column {number}"
@@ -75,7 +76,7 @@ def column_names(header: Iterable[Any]) -> list[str]:
 
 
 def cell_text(value: Any) -> str:
-    """A spreadsheet or JSON holds the film 1917 and the id 17 as numbers."""
+    """Return a cell's value as text. A spreadsheet or JSON may hold the film 1917 or the id 17 as a number."""
     if type(value) is str:
         return value
     if value is None or value != value:
@@ -91,17 +92,20 @@ def is_missing(value: Any) -> bool:
 
 
 def is_whole(number: float) -> bool:
-    """Whether it is an integer, and small enough that no digit was lost."""
+    """Tell whether a float is an integer, and small enough that no digit was lost."""
     return number.is_integer() and abs(number) <= 2**53
 
 
 def is_rounded(written_id: str) -> bool:
-    """A spreadsheet saves a long number as `1.76401E+18`, which many ids then share."""
+    """Tell whether a spreadsheet has rounded a long id, as in `1.76401E+18`. Many ids then share that value."""
     return "+" in written_id and _ROUNDED_ID.fullmatch(written_id) is not None
 
 
 def id_text(value: Any) -> str:
-    """pandas writes the whole numbers of a column with gaps as `17.0`, and MongoDB an id as `{"$oid": "65f"}`."""
+    """Return an id as text.
+
+    It undoes `17.0`, which pandas writes for the whole numbers of a column with gaps, and MongoDB's `{"$oid": "65f"}`.
+    """
     if type(value) is dict:
         value = value.get("$oid") or value.get("$numberLong") or value
     text = (value if type(value) is str else cell_text(value)).strip()

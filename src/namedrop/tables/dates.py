@@ -29,11 +29,11 @@ _YEAR_LAST = re.compile(r"\D*+(?:\d\d?:[\d:]++\D++)?(\d\d?)([/.-])(\d\d?)\2(\d{4
 
 
 class AmbiguousDate(ValueError):
-    """It could have its day or its month first."""
+    """A date that could have its day or its month first."""
 
 
 def parse_time(value: Any, order: DateOrder | None = None) -> datetime | None:
-    """In UTC, or None for an empty value. Raises ValueError for one that is no date."""
+    """Return a value as a time in UTC, or None if it is empty. Raises ValueError if it is not a date."""
     try:
         if type(value) is str:
             if value[4:5] != "-":
@@ -59,6 +59,7 @@ def parse_time(value: Any, order: DateOrder | None = None) -> datetime | None:
 
 
 def time_or_none(value: Any) -> datetime | None:
+    """Return a value as a time in UTC, or None if it is empty, ambiguous or not a date."""
     try:
         return parse_time(value)
     except ValueError:
@@ -81,7 +82,7 @@ class FileDates:
         self._has_looked_ahead = False
 
     def parse(self, value: Any) -> datetime | None:
-        """As `parse_time`. The first ambiguous date has the file read once more."""
+        """Parse a value as `parse_time` does. At the first ambiguous date, search the whole file for the order."""
         if self._order is None and type(value) is str and not value[:4].isdigit():
             self._order = _order_shown_by(value)
         try:
@@ -95,13 +96,14 @@ class FileDates:
 
 
 def _order_shown_by(value: Any) -> DateOrder | None:
-    """The order of day and month, if this date allows only one."""
+    """Return the order of day and month, if this date allows only one."""
     if type(value) is str and (found := _YEAR_LAST.match(value)) and (int(found[1]) > 12) != (int(found[3]) > 12):
         return "dmy" if int(found[1]) > 12 else "mdy"
     return None
 
 
 def _from_number(number: float) -> datetime:
+    """Read a spreadsheet's count of days, digits such as 20240325, or a Unix time."""
     if 10_000 <= number < 100_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
     if 1900_01_01 <= number < 2100_01_01 or 1900 <= number / 10**8 < 2100 or 1900 <= number / 10**10 < 2100:
@@ -137,7 +139,7 @@ def _parse_text(text: str, order: DateOrder | None) -> datetime | None:
 
 @lru_cache(maxsize=8192)
 def _parse_day(text: str, order: DateOrder | None) -> datetime:
-    """dateutil is slower than the rest of a post's reading many times over, but posts share their days."""
+    """Parse a date without a time. It is cached, since dateutil is slow and many posts share a day."""
     from dateutil.parser import parse
 
     day_first = False

@@ -91,10 +91,12 @@ def _to_end_of_word(chunk: bytes, chunks: Iterator[bytes]) -> bytes:
 
 
 def with_plain_line_ends(text: str) -> str:
+    """Replace Windows and old Mac line ends with line feeds."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _encoding_of(sample: bytes, name: str, stated: str | None) -> str:
+    """Choose the encoding for a sample that is not plain ASCII."""
     from chardet import detect_all
 
     is_json = ".json" in name.lower() and not stated  # JSON is Unicode by its standard
@@ -110,7 +112,7 @@ def _encoding_of(sample: bytes, name: str, stated: str | None) -> str:
 
 
 def _utf8_lead(data: bytes) -> int:
-    """Count the UTF-8 characters beyond ASCII, less the faults. Text in a code page has far more faults."""
+    """Count the UTF-8 characters beyond ASCII, minus the invalid bytes. Text in a code page has far more of those."""
     valid = data.decode(errors="ignore")
     faults = len(data.decode(errors="replace")) - len(valid)
     return len(valid) - len(valid.encode("ascii", "ignore")) - faults
@@ -133,7 +135,7 @@ def _clear_guess(guesses: dict[str, float], sample: bytes, name: str) -> str:
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:
-    """Lines without their ends. One that is too long is cut, and never held whole."""
+    """Yield the lines, without their ends. A line that is too long is cut, and never held whole."""
     return chain.from_iterable(_line_batches(texts))
 
 

@@ -21,6 +21,8 @@ _FENCE = "```"
 
 
 class Layout(NamedTuple):
+    """How a delimited table is written."""
+
     delimiter: str
     columns: list[str]
     first_line: int
@@ -93,7 +95,7 @@ def _is_clear_header(rows: list[list[str]], header: Header) -> bool:
 
 
 def _unknown_header(splits: dict[str, _Split]) -> tuple[int, str] | None:
-    """Find the first full row of a table whose names are all strange. A file with one value on most lines has none."""
+    """Find the first full row of a table that has no known name. A file with one value on most lines has none."""
     for mark, (rows, _) in splits.items():
         filled = [index for index, row in enumerate(rows) if "".join(row).strip()]
         widths = [len(rows[index]) for index in filled]
@@ -103,7 +105,10 @@ def _unknown_header(splits: dict[str, _Split]) -> tuple[int, str] | None:
 
 
 def read_lines(lines: Iterator[str], *, quoted: bool) -> Iterator[Record]:
-    """Each line that is not blank. A spreadsheet's one column is `quoted` where it holds a comma or a line break."""
+    """Yield each line that is not blank.
+
+    A spreadsheet's one column is `quoted` where it holds a comma or a line break.
+    """
     if quoted:
         for number, row, raw in read_rows(lines, Layout(_NO_DELIMITER, [""], 0, padded=False, quoted=True)):
             yield number, row if isinstance(row, Unreadable) else row[""], raw
@@ -114,7 +119,7 @@ def read_lines(lines: Iterator[str], *, quoted: bool) -> Iterator[Record]:
 
 
 def read_rows(lines: Iterator[str], layout: Layout) -> Iterator[Record]:
-    """A short row lacks its last keys."""
+    """Yield each row under the header as a dict. A short row lacks its last keys."""
     delimiter, columns, number, padded, quoted = layout
     width, blank = len(columns), delimiter + ' \t\xa0"'
     repeated_header = columns if width > 1 else None  # as in files that were joined
@@ -168,7 +173,7 @@ class _QuotedRows:
         return line + "\n"
 
     def parse(self, line: str, number: int) -> tuple[list[str] | None, str]:
-        """The cells, if they can be told, and the text of the lines that they came from."""
+        """Return a row's cells, or None if they are unclear, and the text of the lines that they came from."""
         self._first = line
         # Without a bound, a file of open quotes would be read again from every line.
         self._room = MAX_RECORD_LENGTH if self._rereads < 4 * number + _SPARE_REREADS else 0

@@ -35,7 +35,7 @@ class Header(NamedTuple):
 
     @property
     def score(self) -> tuple[bool, int, int]:
-        """Rank the headers of different sheets, or those that different delimiters give."""
+        """What ranks the headers of different sheets, or those that different delimiters give."""
         return self.has_main, self.known, self.width
 
 
@@ -49,7 +49,7 @@ def find_header(rows: Rows, vocabulary: Vocabulary) -> Header | None:
 
 
 def check_header(header: Header, rows: Rows, vocabulary: Vocabulary, name: str) -> None:
-    """Stop where a row with a single known word may well be data."""
+    """Raise NamedropError if a header with a single known name may well be a row of data."""
     if header.known > 1 or header.width == 1:
         return
     known = vocabulary.main | vocabulary.others
@@ -99,6 +99,7 @@ def _mostly_wider(rows: Rows, width: int) -> bool:
 
 
 def _is_above_table(earlier: Header, later: Header, rows: Rows) -> bool:
+    """Tell whether the earlier row is only a title or a detail above the later one's table."""
     is_wider = later.width > earlier.width
     if earlier.width > _DETAIL_WIDTH:
         return is_wider and later.known > earlier.known

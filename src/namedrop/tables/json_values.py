@@ -35,7 +35,10 @@ _KEY = re.compile(r'"(?:[^"\\]++|\\.)*+"\s*+:\s*+')
 
 
 def wrapped_records(value: dict[str, Any], *, by_name_only: bool = False) -> list[Any] | None:
-    """The list of objects that an API's answer keeps under a key such as `data`."""
+    """Return the list of records that an API's answer keeps under a key such as `data`, or None.
+
+    Unless `by_name_only` is set, an object's only list may count too, whatever its key.
+    """
     for key in _WRAPPERS:
         inner = value.get(key)
         if isinstance(inner, list) and (isinstance(inner[0], dict) if inner else not by_name_only):
@@ -48,6 +51,7 @@ def wrapped_records(value: dict[str, Any], *, by_name_only: bool = False) -> lis
 
 
 def read_json_lines(lines: Iterator[str]) -> Iterator[Record]:
+    """Yield the value on each line. A line that holds an array gives each of its items."""
     loads = orjson.loads
     for number, line in enumerate(lines, 1):
         try:
@@ -68,7 +72,10 @@ def read_json_lines(lines: Iterator[str]) -> Iterator[Record]:
 
 
 def parse_leniently(line: str) -> Any:
-    """One value, with half an emoji mended and long integers whole, or else an `Unreadable`."""
+    """Parse one value, or return an `Unreadable`.
+
+    Half an emoji is replaced, and long integers keep all their digits.
+    """
     try:
         return _checked(_lenient.decode(line.strip(", \t\ufeff")), line)
     except (ValueError, RecursionError) as error:
@@ -84,6 +91,7 @@ def _fault(error: Exception, raw: str) -> Unreadable:
 
 
 def _checked(value: Any, raw: str) -> Any:
+    """Return a parsed value with any lone surrogates replaced, or an `Unreadable` if it is damaged or too large."""
     if DAMAGE in raw:
         return damage_in(raw)
     if len(raw) > MAX_RECORD_LENGTH:
@@ -135,12 +143,14 @@ class JsonDocument:
             raise self._failure
 
     def _items(self) -> Iterator[Record]:
+        """Yield the items of the array that starts here."""
         self._move_to(self._at + 1)
         while self._next_mark() != "]":
             yield self._value() or self._stop(f"{TOO_LONG}: split or remove it")
         self._move_to(self._at + 1)
 
     def _members(self, depth: int) -> Iterator[Record]:
+        """Yield the records in the lists of the object that starts here, which is too large to hold."""
         if self._next_mark() != "{" or depth > 3:
             self._stop(f"{TOO_LONG}: split or remove it")
         self._move_to(self._at + 1)
@@ -164,7 +174,7 @@ class JsonDocument:
             self._stop(f"{TOO_LONG}: save it as JSON Lines")
 
     def _value(self) -> Record | None:
-        """The value that starts here, or None if it is too large."""
+        """Read the value that starts here, or return None if it is too large."""
         line, has_more = self._line, True
         while True:
             start = self._at
@@ -191,13 +201,13 @@ class JsonDocument:
         return line, value, raw
 
     def _breaks_before_the_end(self, error: ValueError) -> bool:
-        """A value that has only partly arrived fails in its last token."""
+        """Tell a malformed value from one that has only partly arrived, which fails in its last token."""
         if not isinstance(error, json.JSONDecodeError):
             return True
         return not error.msg.startswith("Unterminated") and error.pos < len(self._buffer) - 20
 
     def _end_of_brackets(self) -> int:
-        """Where a malformed value ends, or 0 if that cannot be told yet."""
+        """Return where a malformed value ends, or 0 if that is not known yet."""
         if self._buffer[self._at : self._at + 1] not in ("{", "["):
             return self._buffer.find("\n", self._at) + 1
         line_end = self._buffer.find("\n", self._at)
@@ -212,6 +222,7 @@ class JsonDocument:
         return 0
 
     def _next_mark(self) -> str:
+        """Skip spaces, commas and comments, and return the next character. At the end it is empty."""
         while True:
             self._move_to(_BETWEEN_VALUES.match(self._buffer, self._at).end())  # type: ignore[union-attr]
             if self._at < len(self._buffer) or not self._read_more():
@@ -222,7 +233,10 @@ class JsonDocument:
         self._at = position
 
     def _read_more(self) -> bool:
-        """Past the size of an ordinary record it doubles what is held, so that parsing again stays linear."""
+        """Add text to the buffer, and tell whether there was any.
+
+        Past the size of an ordinary record it doubles the buffer, so that parsing again stays linear.
+        """
         parts = [self._buffer[self._at :]]
         wanted = held = len(parts[0])
         try:

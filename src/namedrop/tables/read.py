@@ -35,6 +35,8 @@ _JSON_LINE = re.compile(r'^\{[ \t]*".*\},?[ \t]*$', re.MULTILINE)
 
 
 class Table(NamedTuple):
+    """An open file's records."""
+
     name: str
     columns: list[str] | None
     """None for plain lines, and for JSON, where each record has its own."""
@@ -51,7 +53,10 @@ def open_table(
     on_read: OnRead | None = None,
     on_envelope: OnEnvelope | None = None,
 ) -> Iterator[Table]:
-    """The content decides the format. The suffix counts only where a line could be a row or plain text."""
+    """Open a source as a table, whatever its format.
+
+    The content decides the format. The suffix counts only where a line could be a row or plain text.
+    """
     with open_source(source, on_read) as opened:
         start = next(opened.chunks, b"")
         opened = opened._replace(chunks=chain([start], opened.chunks))
@@ -76,7 +81,7 @@ def open_table(
 
 
 def _with_columns(name: str, records: Iterator[Record]) -> Table:
-    """Parquet with nested columns is read as JSON is."""
+    """Take the columns from the first record. Parquet with nested columns gets none, and is read as JSON is."""
     first = next(records, None)
     if first is None:
         return Table(name, None, records)
@@ -86,7 +91,7 @@ def _with_columns(name: str, records: Iterator[Record]) -> Table:
 
 @contextmanager
 def _on_disk(opened: Opened) -> Iterator[Path]:
-    """These formats keep their index at the end."""
+    """Yield a path to the bytes, in a temporary file if needed. Workbooks and Parquet keep their index at the end."""
     if opened.path is not None:
         yield opened.path
         return
@@ -131,7 +136,7 @@ def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None, on
 
 
 def _read_head(texts: Iterator[str], live: bool) -> tuple[str, Iterator[str]]:
-    """Enough to tell the format by, and the rest. A live stream is not waited on past its first line."""
+    """Return enough text to tell the format by, and the rest. A live stream is not waited on past its first line."""
     head = ""
     try:
         for text in texts:
@@ -149,7 +154,7 @@ def _failing(error: NamedropError) -> Iterator[str]:
 
 
 def _starts_inside_json(head: str) -> bool:
-    """As a piece of a split file does."""
+    """Tell whether JSON Lines start in the middle of a record, as a piece of a split file does."""
     lines = head.split("\n", 3)[1:3]
     return len(lines) == 2 and all(_JSON_LINE.match(line) for line in lines) and head.partition("\n")[0].endswith("}")
 

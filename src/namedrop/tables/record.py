@@ -31,6 +31,8 @@ class Unreadable(ValueError):
 
 
 class BadRecord(NamedTuple):
+    """A record that could not be read, with its place and the reason."""
+
     file: str
     line: int
     """Counted from 1. In Excel and Parquet, the row."""
@@ -45,12 +47,14 @@ OnBad = Callable[[BadRecord], object]
 
 
 def damage_in(raw: str) -> Unreadable:
+    """Return the error for a record whose text holds `DAMAGE`."""
     if CUT in raw:
         return Unreadable(TOO_LONG)
     return Unreadable("it holds bytes that are not text in the file's encoding")
 
 
 def set_aside(file: str, record: Record, fault: Unreadable, on_bad: OnBad | None) -> None:
+    """Pass an unreadable record to `on_bad`, or raise NamedropError if there is no such callback."""
     line, value, raw = record
     if raw is None:
         raw = json.dumps(value, default=str, ensure_ascii=False)

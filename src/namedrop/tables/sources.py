@@ -32,6 +32,8 @@ _log = logging.getLogger("namedrop")
 
 
 class Opened(NamedTuple):
+    """An open source, as uncompressed bytes."""
+
     name: str
     suffix: str
     """In lower case, less any suffix for compression."""
@@ -76,11 +78,12 @@ def _some_of(paths: list[Path], folder: Path) -> str:
 
 
 def is_on_disk(source: Source) -> bool:
-    """Whether a source can be read twice."""
+    """Tell whether a source is a regular file, which can be read twice."""
     return source != "-" and isinstance(source, str | os.PathLike) and Path(source).is_file()
 
 
 def name_of(source: Source) -> str:
+    """Return the name that messages use for a source."""
     if isinstance(source, str | os.PathLike):
         return "stdin" if source == "-" else os.fspath(source)
     return str(getattr(source, "name", "input"))
@@ -88,6 +91,7 @@ def name_of(source: Source) -> str:
 
 @contextmanager
 def open_source(source: Source, on_read: OnRead | None = None) -> Iterator[Opened]:
+    """Open a source, and decompress it if its first bytes show gzip, bzip2, xz or Zstandard."""
     name, on_disk = name_of(source), is_on_disk(source)
     with ExitStack() as stack:
         try:

@@ -16,7 +16,7 @@ _SHORTEST_STEM = 2
 
 
 def is_stem(word: str, start: int, end: int) -> bool:
-    """Whether all of the word outside `word[start:end]` is particles."""
+    """Tell whether all of the word outside `word[start:end]` is particles."""
     return word[:start] in _PREFIXES and word[end:].lstrip("\u200c") in _SUFFIXES
 
 

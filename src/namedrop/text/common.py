@@ -18,8 +18,10 @@ def _ranks() -> dict[str, int]:
 
 
 def rank(folded: str) -> int:
+    """Return a word's place in order of frequency, from 0. A word that is not on the list gets a very large rank."""
     return _ranks().get(folded, _RARE)
 
 
 def is_common(folded: str) -> bool:
+    """Tell whether a folded word is on the list."""
     return folded in _ranks()

@@ -27,7 +27,7 @@ _OPTIONAL = re.compile(
 
 
 def fold_character(character: str) -> str:
-    """Letters for a letter, nothing for an optional mark, and a space for anything else."""
+    """Fold one character: a letter to plain letters, an optional mark to nothing, and anything else to a space."""
     if character in "&＆":
         return " and "
     if _OPTIONAL.match(character) and character != "\u05be":
@@ -39,6 +39,8 @@ def fold_character(character: str) -> str:
 
 
 class _Table(dict[int, str]):
+    """A table for `str.translate` that folds each character when it is first seen."""
+
     def __missing__(self, code: int) -> str:
         folded = self[code] = fold_character(chr(code))
         return folded
@@ -48,11 +50,12 @@ _TABLE = _Table()
 
 
 def fold_words(text: str) -> list[str]:
-    """The folded words of a text. `&` is the word "and"."""
+    """Return the folded words of a text. `&` is the word "and"."""
     if "&" in text:
         text = text.replace("&amp;", "&")
     return text.translate(_TABLE).split()
 
 
 def fold(text: str) -> str:
+    """Return the folded words of a text with no spaces between them: "Beyoncé & Jay-Z" gives "beyonceandjayz"."""
     return "".join(fold_words(text))

@@ -18,7 +18,7 @@ _TINY_WORDS = frozenset("i a my we to of in is on at go no up me it us uk el la 
 
 
 def is_segment(body: str, start: int, end: int) -> bool:
-    """Whether `body[start:end]` is whole words of a hashtag, as "Nike" is in "NikeRunning"."""
+    """Tell whether `body[start:end]` is whole words of a hashtag, as "Nike" is in "NikeRunning"."""
     cuts = _marked_cuts(body)
     left, right = cuts[bisect_right(cuts, start) - 1], cuts[bisect_left(cuts, end)]
     if (left, right) == (start, end):
@@ -42,6 +42,7 @@ def hashtag_words(body: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 10)
 def _marked_cuts(body: str) -> list[int]:
+    """Return the offsets at which capitals, digits and underscores split a hashtag, with its two ends."""
     return [found.start() for found in _CUT.finditer(body)]
 
 

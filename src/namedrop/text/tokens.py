@@ -58,32 +58,35 @@ class Tokens:
 
     @property
     def bounds(self) -> list[int]:
-        """Word `i` is `text[bounds[2 * i] : bounds[2 * i + 1]]`. Most posts never need this."""
+        """The words' offsets: word `i` is `text[bounds[2 * i] : bounds[2 * i + 1]]`. Most posts never need them."""
         if self._bounds is None:
             self._bounds = list(accumulate(map(len, self._parts)))
         return self._bounds
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
-        """Offsets of `words[first:stop]`, less a leading # or @."""
+        """Return the offsets of `words[first:stop]`, without a leading # or @."""
         bounds = self.bounds
         word = self.words[first]
         signed = len(word) > 1 and word[0] in "#@＃＠"
         return bounds[2 * first] + signed, bounds[2 * stop - 1]
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
-        """The `(first, stop)` range of the words that overlap `text[start:end]`."""
+        """Return the `(first, stop)` range of the words that overlap `text[start:end]`."""
         bounds = self.bounds
         last = len(bounds) - 1
         return bisect_right(bounds, start, 0, last) // 2, (bisect_left(bounds, end, 0, last) + 1) // 2
 
 
 def is_handle(word: str) -> bool:
+    """Tell whether a word is an @handle."""
     return len(word) > 1 and word[0] in "@＠"
 
 
 def is_hashtag(word: str) -> bool:
+    """Tell whether a word is a #hashtag."""
     return len(word) > 1 and word[0] in "#＃"
 
 
 def is_link(word: str) -> bool:
+    """Tell whether a word is a link that has a scheme or starts with "www."."""
     return "://" in word or word.startswith("www.")

@@ -9,6 +9,6 @@ _CORE = regex.compile(
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
-    """The span less a leading English article and the punctuation at its edges."""
+    """Return the span without a leading English article and the punctuation at its edges."""
     found = _CORE.match(text, start, end)
     return found.span("core") if found else (start, end)

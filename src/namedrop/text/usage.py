@@ -26,6 +26,8 @@ _UNSEEN_PAIR = 2.3
 
 
 class Usage(NamedTuple):
+    """How one word or phrase is used."""
+
     zipf: float
     """The base-10 logarithm of its uses in a billion words: 7 for "the", 5 for "heat" and 3 for "goblet"."""
     lower_share: float

@@ -30,7 +30,7 @@ def post_from_record(record: Any, *, include_private: bool = False) -> Post | No
 
 
 def read_with(reader: Callable[..., Post | None], record: dict[str, Any]) -> Post | None:
-    """Readers trust the shape of a record, and this is where that is checked."""
+    """Run a platform's reader, and raise `Unreadable` for a malformed record. The readers trust a record's shape."""
     try:
         post = reader(record)
     except KeyError as error:

@@ -14,6 +14,7 @@ _CLOCK_ERROR = timedelta(hours=15)
 
 
 def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] | None:
+    """Return the reader for records with these keys, if they are Bluesky's events or posts."""
     if ("did" in keys and "kind" in keys) or ("$type" in keys and "payload" in keys):
         return _from_event
     if "record" in keys and "uri" in keys and "cid" in keys:

@@ -39,7 +39,7 @@ def _from_item(item: dict[str, Any]) -> Post | None:
 
 
 def _from_instagram(item: dict[str, Any]) -> Post | None:
-    """A post with several pictures has its own caption and time. A post with one has the picture's."""
+    """Read an Instagram post. With several pictures it has its own caption and time, and with one, the picture's."""
     text = item.get("title") or value_at(item, "media.title")
     time = item.get("creation_timestamp") or value_at(item, "media.creation_timestamp")
     return Post(_decoded(text), None, time_or_none(time), None, None, False) if text else None

@@ -9,11 +9,11 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 
 
 def unescape(text: str) -> str:
-    """Only the three escapes that X and Reddit make, so that a typed `&copy` stays as it is."""
+    """Undo only the three escapes that X and Reddit make, so that a typed `&copy` stays as it is."""
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
 def html_text(markup: str) -> str:
-    """Mastodon's sanitized HTML. Inline tags leave no space, since one link is split over several."""
+    """Return the text in sanitized HTML. Inline tags leave no space, since Mastodon splits one link over several."""
     markup = _PARAGRAPH_END.sub("\n\n", _LINE_BREAK.sub("\n", markup))
     return html.unescape(_TAG.sub("", markup)).strip()

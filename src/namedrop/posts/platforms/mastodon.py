@@ -10,6 +10,7 @@ from namedrop.tables.dates import time_or_none
 
 
 def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] | None:
+    """Return the reader for records with these keys, if they are Mastodon's."""
     if "content" in keys and not keys.isdisjoint(("reblog", "spoiler_text", "reblogs_count")):
         return _from_status
     if "type" in keys and "actor" in keys and "object" in keys:

@@ -12,6 +12,7 @@ _LOST = ("[deleted]", "[removed]", "", None)
 
 
 def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] | None:
+    """Return the reader for records with these keys, if they are Reddit's."""
     if "created_utc" in keys and ("body" in keys or "title" in keys):
         if not keys.isdisjoint(("subreddit_id", "link_id", "is_self")):
             return _from_thing
@@ -21,7 +22,7 @@ def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] |
 
 
 def whole_text(title: Any, body: Any) -> str:
-    """A submission's title and body. Empty if both were deleted."""
+    """Join a submission's title and body. The text is empty if both were deleted."""
     return unescape("\n\n".join([part for part in (title, body) if part not in _LOST]))
 
 

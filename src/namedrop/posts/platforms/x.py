@@ -32,6 +32,7 @@ _NOTHING_INCLUDED = Includes({}, {})
 
 
 def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] | None:
+    """Return the reader for records with these keys, if they are X's."""
     if "id_str" in keys and ("text" in keys or "full_text" in keys) and not keys.isdisjoint(_V1_KEYS):
         return _from_v1
     if "text" in keys and (not keys.isdisjoint(_V2_KEYS) or keys >= {"author_id", "conversation_id"}):
@@ -60,6 +61,7 @@ def _from_v1(tweet: dict[str, Any]) -> Post:
 
 
 def from_v2(tweet: dict[str, Any], includes: Includes = _NOTHING_INCLUDED) -> Post:
+    """Read a post of API v2. A repost gets the text of its original, where that is included."""
     original, repost = tweet, False
     for reference in tweet.get("referenced_tweets") or tweet.get("referenced_posts") or ():
         if reference.get("type") in ("retweeted", "reposted"):
@@ -78,7 +80,7 @@ def from_v2(tweet: dict[str, Any], includes: Includes = _NOTHING_INCLUDED) -> Po
 
 
 def page_of(record: dict[str, Any]) -> tuple[list[Any], Includes] | None:
-    """The posts of an API v2 page or stream message, if the record is one."""
+    """Return the posts of an API v2 page or stream message and what they refer to, if the record is one."""
     data, meta, includes = record.get("data"), record.get("meta"), record.get("includes")
     is_page = includes is not None or "matching_rules" in record or (isinstance(meta, dict) and "result_count" in meta)
     if not is_page or not isinstance(data, list | dict):
@@ -93,7 +95,7 @@ def _by_id(items: Any) -> dict[str, Any]:
 
 
 def archived_note(record: Any) -> tuple[datetime | None, str] | None:
-    """The time and whole text of a long post, from an item of an archive's note-tweet.js."""
+    """Return the time and whole text of a long post, from an item of an archive's note-tweet.js."""
     match record:
         case {"noteTweet": {"createdAt": time, "core": {"text": str(text)}}}:
             return time_or_none(time), unescape(text)
@@ -101,6 +103,6 @@ def archived_note(record: Any) -> tuple[datetime | None, str] | None:
 
 
 def with_whole_text(post: Post, notes: Mapping[datetime | None, str]) -> Post:
-    """An archive cuts a long post short, and links it to its whole text by nothing but the time."""
+    """Restore the text of a long post that an archive has cut short. Only the time links the two."""
     note = notes.get(post.created_at, "")
     return post._replace(text=note) if note and note[:20] in post.text else post

@@ -7,12 +7,12 @@ from namedrop.text.tokens import Tokens
 
 
 def find_addresses(tokens: Tokens) -> list[Span]:
-    """URLs and email addresses, in order."""
+    """Return the URLs and email addresses, in order."""
     return addresses_in(tokens.text)
 
 
 def find_patterns(tokens: Tokens) -> list[Span]:
-    """Spans of all the pattern types, in order and never overlapping. A score is a rough probability."""
+    """Return the spans of all the pattern types, in order and never overlapping. A score is a rough probability."""
     text = tokens.text
     addresses = addresses_in(text) if "." in text else []
     if addresses:
@@ -26,7 +26,7 @@ def find_patterns(tokens: Tokens) -> list[Span]:
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
-    """The text with a character that no pattern takes in place of each one in `spans`."""
+    """Overwrite the spans with a character that no pattern matches, so that the offsets stay the same."""
     parts: list[str] = []
     done = 0
     for start, end, _, _ in spans:

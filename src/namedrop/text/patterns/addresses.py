@@ -27,7 +27,10 @@ _LONGEST_SHORT_LINK = 40
 
 
 def addresses_in(text: str) -> list[Span]:
-    """Every address has a dot before a letter, so only the stretches between spaces that have one are read."""
+    """Return the URLs and email addresses in a text, in order.
+
+    Every address has a dot before a letter or inside an IP address, so only the words with such a dot are read.
+    """
     spans: list[Span] = []
     stop = 0
     while dot := _find_dot(text, stop):
@@ -67,7 +70,7 @@ def _read_address(text: str, found: re.Match[str]) -> Span | None:
 
 
 def _link_end(text: str, host: str, host_end: int) -> int | None:
-    """Where the port, path and query stop, short of the sentence's own punctuation."""
+    """Return where the port, path and query end, before the sentence's own punctuation."""
     if host == "t.co" and (code := _SHORT_LINK_TAIL.match(text, host_end)):
         return code.end() if len(code[1]) <= _LONGEST_SHORT_LINK else None
     tail = _TAIL.match(text, host_end)

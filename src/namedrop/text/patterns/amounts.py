@@ -64,7 +64,7 @@ CODE_ENDINGS |= {
 
 
 def read_signed_money(text: str, plain: str, start: int) -> Span | None:
-    """A sum whose sign or code comes first: "$4.5 million", "USD 20"."""
+    """Read a sum whose sign or code comes first: "$4.5 million", "USD 20"."""
     if plain[start - 1] == "$" and not plain[start - 2 : start - 1].strip():
         first = start - 1 - 3 * plain.endswith(" us $", 0, start)
     elif sign := _SIGN.ending_at(plain, start, 6) or _CODE.ending_at(plain, start, 5):
@@ -82,7 +82,7 @@ def read_signed_money(text: str, plain: str, start: int) -> Span | None:
 
 
 def read_money(text: str, plain: str, start: int, unit: str) -> Span | None:
-    """A sum whose unit comes last, or before the cents: "20€", "3 millones de pesos", "3€50"."""
+    """Read a sum whose unit comes last, or before the cents: "20€", "3 millones de pesos", "3€50"."""
     if unit == "$" and (split := _EUROS_AND_CENTS.match(text, start)):
         return Span(start, split.end(), "MONEY", 0.97)
     found = _BEFORE_UNIT.match(plain, start)
@@ -106,23 +106,26 @@ def read_money(text: str, plain: str, start: int, unit: str) -> Span | None:
 
 
 def _is_idiom(plain: str, start: int, end: int) -> bool:
-    """ "my two cents" is an opinion, and "dos pesos pesados" are heavyweights."""
+    """Tell whether a sum is an idiom: "my two cents" is an opinion, and "dos pesos pesados" are heavyweights."""
     if plain[start:end] in ("2 cents", "two cents"):
         return bool(_MY.length(plain, start))
     return plain.startswith(" pesado", end)
 
 
 def read_pence(text: str, _plain: str, start: int, _unit: str) -> Span | None:
+    """Read a sum in British pence, such as "50p"."""
     found = _PENCE.match(text, start)
     return Span(start, found.end(), "MONEY", 0.6) if found else None
 
 
 def read_money_abroad(text: str, start: int) -> Span | None:
+    """Read a sum whose unit is not written in Latin-1: "500円", "100 руб", "20 zł"."""
     found = _UNIT_ABROAD.match(text, start)
     return Span(start, found.end(), "MONEY", 0.95) if found else None
 
 
 def read_spelled_money(text: str, plain: str, start: int, word: str) -> Span | None:
+    """Read a sum in words that ends with this currency: "five dollars", "un euro"."""
     first = spelled_number_start(plain, start)
     if first == start and word in ("dollar", "euro", "dolar", "buck"):
         first -= _ARTICLE.length(plain, start)
@@ -133,6 +136,7 @@ def read_spelled_money(text: str, plain: str, start: int, word: str) -> Span | N
 
 
 def read_percent(_text: str, plain: str, start: int, _unit: str) -> Span | None:
+    """Read a percentage in digits, with any sign before it: "-3.5%", "20 por ciento"."""
     found = _PERCENT.match(plain, start)
     if not found:
         return None
@@ -141,6 +145,7 @@ def read_percent(_text: str, plain: str, start: int, _unit: str) -> Span | None:
 
 
 def read_spelled_percent(_text: str, plain: str, start: int, word: str) -> Span | None:
+    """Read a percentage in words: "ten percent", "cinco por ciento"."""
     unit = start
     if word in ("cent", "cien", "ciento"):
         if not plain.endswith(("per ", "por "), 0, start):

@@ -77,7 +77,7 @@ _ABROAD = LazyPattern(r"\d{4}[年년](?: ?\d\d?[月월](?: ?\d\d?[日号號일])
 
 
 def read_day_and_month(text: str, plain: str, start: int, _unit: str) -> Span | None:
-    """ "el 3 de marzo", "26th of November", "08ene12"."""
+    """Read a date whose day comes first: "el 3 de marzo", "26th of November", "08ene12"."""
     found = _DAY_FIRST.match(plain, start)
     if not found or (month := found["month"]) not in MONTHS_AFTER_A_DAY:
         return None
@@ -92,7 +92,10 @@ def read_day_and_month(text: str, plain: str, start: int, _unit: str) -> Span | 
 
 
 def read_month(text: str, plain: str, start: int, word: str) -> Span | None:
-    """ "March 5th, 2012", "may 2011", "next June", and a month alone where it cannot be a name or a verb."""
+    """Read a date around a month's name: "March 5th, 2012", "may 2011", "next June".
+
+    A month alone counts only where it is unlikely to be a name or a verb.
+    """
     end = start + len(word)
     found = _MONTH_FIRST.match(plain, end)
     if found and found[0]:
@@ -120,7 +123,7 @@ def read_month(text: str, plain: str, start: int, word: str) -> Span | None:
 
 
 def read_figures(plain: str, start: int) -> Span | None:
-    """ "2024-03-02", "17/12/99", and "6/17" where it is no score, rating or fraction."""
+    """Read a date in digits: "2024-03-02", "17/12/99", and "6/17" where it is not a score, rating or fraction."""
     found = _FULL.match(plain, start)
     if not found or _NO_DATE.length(plain, start):
         return None
@@ -149,6 +152,7 @@ def read_figures(plain: str, start: int) -> Span | None:
 
 
 def read_year(plain: str, start: int) -> Span | None:
+    """Read a year or a range of years, unless the number counts something: "1999", "2011-12"."""
     found = _YEARS.match(plain, start)
     if not found or _QUANTITY.match(plain, found.end()):
         return None
@@ -164,6 +168,7 @@ def read_year(plain: str, start: int) -> Span | None:
 
 
 def read_decade(_text: str, plain: str, start: int, _unit: str) -> Span | None:
+    """Read a decade, unless it is an age or a temperature: "the 90s", "1980's"."""
     found = _DECADE.match(plain, start)
     if not found:
         return None
@@ -176,7 +181,7 @@ def read_decade(_text: str, plain: str, start: int, _unit: str) -> Span | None:
 
 
 def read_ordinal(plain: str, start: int) -> Span | None:
-    """ "on the 5th", "14th century"."""
+    """Read an ordinal that is a day or a century: "on the 5th", "14th century"."""
     found = _DAY_ALONE.match(plain, start)
     if found and found[1]:
         return Span(start, found.end(), "DATE", 0.8)
@@ -184,7 +189,7 @@ def read_ordinal(plain: str, start: int) -> Span | None:
 
 
 def read_named_number(plain: str, start: int) -> Span | None:
-    """ "el día 15", "los años 80"."""
+    """Read a number that the Spanish words before it make a date: "el día 15", "los años 80"."""
     found = _NAMED_NUMBER.match(plain, start)
     if not found or _COUNT.match(plain, found.end()) or not (lead := _NUMBER_NAME.length(plain, start)):
         return None
@@ -192,5 +197,6 @@ def read_named_number(plain: str, start: int) -> Span | None:
 
 
 def read_date_abroad(text: str, start: int) -> Span | None:
+    """Read a Chinese, Japanese or Korean date, such as "2024年3月5日"."""
     found = _ABROAD.match(text, start)
     return Span(start, found.end(), "DATE", 0.95) if found else None

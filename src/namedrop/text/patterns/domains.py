@@ -35,7 +35,10 @@ def _top_level_domains() -> frozenset[str]:
 
 
 def host_length(run: str) -> int:
-    """How much of `run` is a host name that ends in one of IANA's top-level domains, or an IP address; else 0."""
+    """Return the length of the host name or IP address that `run` starts with, or 0.
+
+    A host name must end in one of IANA's top-level domains.
+    """
     labels = run.split(".")
     valid = 0
     while valid < len(labels) - 1 and _is_label(labels[valid]):
@@ -56,7 +59,10 @@ def _is_label(label: str) -> bool:
 
 
 def _ending_length(label: str) -> int:
-    """The length of the top-level domain that `label` starts with. Text in a script without spaces may run on."""
+    """Return the length of the top-level domain that `label` starts with.
+
+    In a script without spaces, more text may follow it.
+    """
     domains = _top_level_domains()
     if label in domains:
         return len(label)
@@ -67,7 +73,7 @@ def _ending_length(label: str) -> int:
 
 
 def bare_domain_score(text: str, start: int, end: int) -> float:
-    """How likely `text[start:end]`, which has no scheme and no "www", is a link."""
+    """Return how likely `text[start:end]`, which has no scheme and no "www", is a link."""
     host = text[start:end]
     *labels, stem, written = host.split(".")
     ending = written.lower()

@@ -34,6 +34,10 @@ _SHORTEST, _LONGEST = 7, 15
 
 
 def read_phone(text: str, plain: str, start: int, least_score: float = 0) -> Span | None:
+    """Read the telephone number whose first digit is at `start`.
+
+    `least_score` is for a number that has neither a word such as "call" before it nor a convincing shape.
+    """
     sign = plain[start - 1 : start]
     if lettered := plain.startswith("1-8", start) and _IN_LETTERS.match(text, start):
         return Span(start, lettered.end(), "TELEPHONE", 0.95)
@@ -63,7 +67,7 @@ def read_phone(text: str, plain: str, start: int, least_score: float = 0) -> Spa
 
 
 def read_further_phones(text: str, plain: str, phone: Span) -> Iterator[Span]:
-    """Those that slashes join to `phone`, which vouches for them as a word such as "call" would."""
+    """Yield the numbers that slashes join to `phone`. It supports them as a word such as "call" would."""
     end, score = phone.end, min(phone.score, 0.9)
     while (slash := _SLASH.match(plain, end)) and (further := read_phone(text, plain, slash.end(), score)):
         yield further
@@ -71,7 +75,7 @@ def read_further_phones(text: str, plain: str, phone: Span) -> Iterator[Span]:
 
 
 def _shape_score(written: str, digits: str, *, has_prefix: bool) -> float:
-    """How much a number looks like a telephone's, with no word nearby to say so."""
+    """Score how much a number looks like a telephone number, with no word nearby to say so."""
     separators = len(written) - len(digits)
     if not 8 <= len(digits) <= 13 or 2 * separators > len(digits) or len(set(digits)) < 3:
         return 0
@@ -86,7 +90,7 @@ def _shape_score(written: str, digits: str, *, has_prefix: bool) -> float:
 
 @lru_cache(maxsize=256)
 def _international_length(written: str) -> int:
-    """How much of `written` is a valid number with its country code: another number may follow it."""
+    """Return how much of `written` is a valid number with its country code. Another number may follow it."""
     import phonenumbers  # slow to import, and few posts get here
 
     while len(digits := written.translate(_SEPARATORS)) >= _SHORTEST:

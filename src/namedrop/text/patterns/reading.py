@@ -27,14 +27,16 @@ class LazyPattern:
 
     @cached_property
     def match(self) -> Callable[..., re.Match[str] | None]:
+        """The compiled pattern's `match` method."""
         return self._compiled.match
 
     @cached_property
     def search(self) -> Callable[..., re.Match[str] | None]:
+        """The compiled pattern's `search` method."""
         return self._compiled.search
 
     def ending_at(self, plain: str, end: int, reach: int) -> re.Match[str] | None:
-        """The match, of a pattern that closes with `\\Z`, among the `reach` characters before `end`."""
+        """Search the `reach` characters before `end`. The pattern must be anchored at its end."""
         return self.search(plain, max(end - reach, 0), end)
 
 
@@ -47,7 +49,7 @@ class Leads:
             self._by_ending.setdefault(phrase[-2:], []).append(phrase)
 
     def length(self, plain: str, end: int) -> int:
-        """The length, with its space, of the longest phrase that stops at `end`; 0 if none does."""
+        """Return the length, with its space, of the longest phrase that stops at `end`, or 0 if none does."""
         for phrase in self._by_ending.get(plain[end - 2 : end], ()):
             start = end - len(phrase)
             if plain.endswith(phrase, 0, end) and (start == 0 or plain[start - 1] not in _INSIDE_WORD):
@@ -77,8 +79,10 @@ _LATIN = bytes(_plain_latin(chr(code)) for code in range(256))
 
 
 def plain_form(text: str) -> str:
-    """The text at the same length: lower case, no accents, ASCII digits, `$` for any currency sign, and `?` for
-    whatever is past Latin-1."""
+    """Return the text at the same length, in lower case, without accents and with ASCII digits.
+
+    Any currency sign becomes `$`, and any other character outside Latin-1 becomes `?`.
+    """
     if text.isascii():
         return text.lower()
     return _replace_signs(_plain_sign, text).encode("latin-1", "replace").translate(_LATIN).decode("latin-1")

@@ -72,6 +72,7 @@ _WITHIN_THE_HOUR = Leads("in an, in half an, en una, en media, dentro de una, de
 
 
 def read_day_word(text: str, plain: str, start: int, word: str) -> Span | None:
+    """Read a word such as "tomorrow" or "ayer", with the words that extend it: "the day after tomorrow"."""
     if word in ("manana", "mnana", "mnn"):
         if _MORNING.length(plain, start):
             return None
@@ -87,6 +88,7 @@ def read_day_word(text: str, plain: str, start: int, word: str) -> Span | None:
 
 
 def read_weekday(text: str, plain: str, start: int, word: str) -> Span | None:
+    """Read a weekday, with the words that extend it: "next Friday night", "el lunes 5"."""
     end = start + len(word)
     if word == "domingo" and _NOT_A_DAY.length(plain, start):
         return None
@@ -99,8 +101,11 @@ def read_weekday(text: str, plain: str, start: int, word: str) -> Span | None:
 
 
 def read_short_weekday(text: str, plain: str, start: int, word: str) -> Span | None:
-    """Most of these are words too, so they need "next", "on" or the like before them, a date or time after,
-    or another day beside them."""
+    """Read a short weekday, such as "fri" or "sat".
+
+    Most of these are ordinary words too, so they need a word such as "next" or "on" before them, a date or time after
+    them, or another day beside them.
+    """
     end = start + len(word)
     if word == "mon" and plain.endswith(("c'", "come on "), 0, start):
         return None
@@ -124,7 +129,7 @@ def read_short_weekday(text: str, plain: str, start: int, word: str) -> Span | N
 
 
 def _is_among_days(plain: str, start: int, word: str) -> bool:
-    """As in "Mon-Fri" and "sat & sun", but not "sun, sun, sun" or "in the sun and sat"."""
+    """Tell whether another day is beside this one: "Mon-Fri", but not "sun, sun, sun" or "in the sun and sat"."""
     if other := _DAY_AFTER.match(plain, start + len(word)):
         first, end = start, other.end()
     elif other := _DAY_BEFORE.ending_at(plain, start, 14):
@@ -136,6 +141,7 @@ def _is_among_days(plain: str, start: int, word: str) -> bool:
 
 
 def read_period(_text: str, plain: str, start: int, word: str) -> Span | None:
+    """Read a week, month, year or season that is relative to today: "next week", "el mes pasado"."""
     end = start + len(word)
     if lead := _WHICH_PERIOD.length(plain, start):
         is_final = plain.startswith("last", start - lead) and _FINAL.length(plain, start - lead)
@@ -148,6 +154,7 @@ def read_period(_text: str, plain: str, start: int, word: str) -> Span | None:
 
 
 def read_ago(_text: str, plain: str, start: int, word: str) -> Span | None:
+    """Read a date or time such as "3 days ago" or "half an hour ago"."""
     found = _UNIT_AGO.ending_at(plain, start, 24)
     if not found or not (kind := UNITS.get(found[2])):
         return None
@@ -156,6 +163,7 @@ def read_ago(_text: str, plain: str, start: int, word: str) -> Span | None:
 
 
 def read_hace(_text: str, plain: str, start: int, word: str) -> Span | None:
+    """Read a Spanish date or time such as "hace dos años"."""
     found = _SINCE.match(plain, start + len(word))
     if not found or (found[1] and spelled_number_start(plain, found.start(2)) == found.start(2)):
         return None
@@ -163,14 +171,14 @@ def read_hace(_text: str, plain: str, start: int, word: str) -> Span | None:
 
 
 def read_within_the_hour(_text: str, plain: str, start: int, word: str) -> Span | None:
-    """ "in an hour", "en media hora"."""
+    """Read a time such as "in an hour" or "en media hora"."""
     lead = _WITHIN_THE_HOUR.length(plain, start)
     end = start + len(word)
     return Span(start - lead, end, "TIME", 0.55) if lead and not plain.startswith(("-", " long"), end) else None
 
 
 def read_number_word(text: str, plain: str, start: int, word: str) -> Span | None:
-    """ "in two weeks" (but not "my first run in two weeks"), or else an hour of the day."""
+    """Read "in two weeks" (but not in "my first run in two weeks"), or else an hour of the day."""
     if (unit := _SPELLED_FROM_NOW.match(plain, start + len(word))) and (lead := _WITHIN.length(plain, start)):
         is_length = _LOOKING_BACK.ending_at(plain, start, 50)
         return None if is_length else Span(start - lead, unit.end(), UNITS[unit[1]], 0.55)
@@ -180,7 +188,7 @@ def read_number_word(text: str, plain: str, start: int, word: str) -> Span | Non
 
 
 def read_from_now(_text: str, plain: str, start: int, _unit: str) -> Span | None:
-    """ "in 3 days", "dentro de 2 horas". A length of time alone is no date."""
+    """Read "in 3 days" or "dentro de 2 horas". A length of time alone is not a date."""
     lead = _WITHIN.length(plain, start)
     found = _FROM_NOW.match(plain, start)
     if not found or not (lead or found[2]) or not (kind := UNITS.get(found[1])):

@@ -67,7 +67,7 @@ TIME_WORDS = [*_NAMED, *"morning afternoon evening night nite tarde noche madrug
 
 
 def read_clock(_text: str, plain: str, start: int, _unit: str) -> Span | None:
-    """ "8pm", "19:30 hrs", "3-5pm EST", and a bare hour after "at" or "a las"."""
+    """Read a time in digits: "8pm", "19:30 hrs", "3-5pm EST", and a bare hour after "at" or "a las"."""
     found = _CLOCK.match(plain, start)
     if not found:
         return None
@@ -91,7 +91,7 @@ def read_clock(_text: str, plain: str, start: int, _unit: str) -> Span | None:
 
 
 def _marked_score(plain: str, start: int, end: int, hour: int, minutes: str, hours: str) -> float:
-    """For forms that may also be a length of time, a decimal, a verse or a ratio."""
+    """Score a time that may also be a duration, a decimal, a Bible verse or a ratio."""
     if minutes and (hours or minutes[0] == "h"):
         return 0.9 if minutes[0] != "." or len(hours) != 6 or hour > 5 else 0.5
     if minutes.startswith(":"):
@@ -108,6 +108,7 @@ def _marked_score(plain: str, start: int, end: int, hour: int, minutes: str, hou
 
 
 def read_clock_abroad(text: str, start: int) -> Span | None:
+    """Read a Chinese, Japanese or Korean time, such as "8時30分"."""
     found = _CLOCK_ABROAD.match(text, start)
     if not found:
         return None
@@ -116,7 +117,7 @@ def read_clock_abroad(text: str, start: int) -> Span | None:
 
 
 def read_spelled_hour(_text: str, plain: str, start: int, word: str) -> Span | None:
-    """ "a las cinco y media", "five o'clock"."""
+    """Read an hour in words: "a las cinco y media", "five o'clock"."""
     end = start + len(word)
     if word in ("clock", "oclock"):
         unit = start - 2 * (word == "clock")
@@ -132,7 +133,7 @@ def read_spelled_hour(_text: str, plain: str, start: int, word: str) -> Span | N
 
 
 def read_english_hour(plain: str, start: int, word: str) -> Span | None:
-    """ "seven am", and "at five" where a day or the sentence's end follows."""
+    """Read "seven am", and "at five" where a day or the sentence's end follows."""
     end = start + len(word)
     lead = _AT_ENGLISH.length(plain, start)
     if tail := _SURE_TAIL.match(plain, end):
@@ -145,13 +146,13 @@ def read_english_hour(plain: str, start: int, word: str) -> Span | None:
 
 
 def read_part_of_hour(_text: str, plain: str, start: int, _word: str) -> Span | None:
-    """ "half past five", "quarter to 8"."""
+    """Read a time such as "half past five" or "quarter to 8"."""
     found = _PART_OF_HOUR.match(plain, start)
     return Span(start, found.end(), "TIME", 0.85) if found and not _COUNTED.match(plain, found.end()) else None
 
 
 def read_time_word(_text: str, plain: str, start: int, word: str) -> Span | None:
-    """ "tonight", "noon", "this morning", "esta noche"."""
+    """Read a named time of day: "tonight", "noon", "this morning", "esta noche"."""
     if score := _NAMED.get(word):
         return Span(start, start + len(word), "TIME", score)
     lead = _WITH_PART_OF_DAY.length(plain, start)

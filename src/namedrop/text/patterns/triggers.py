@@ -57,7 +57,10 @@ _DAY_NAMES = (*relative.WEEKDAYS, *relative.SHORT_WEEKDAYS, "hoy", "manana", "ay
 
 
 def read_triggers(text: str, number: re.Match[str] | None, triggers: Iterable[str], words: list[str]) -> list[Span]:
-    """The spans, in order and apart, at the numbers from `number` on, and at the `triggers` among the `words`."""
+    """Return the spans at the numbers from `number` on, and at the `triggers` among the `words`.
+
+    They are in order, and do not overlap.
+    """
     plain = plain_form(text)
     spans = []
     has_cue = False
@@ -91,6 +94,7 @@ def read_triggers(text: str, number: re.Match[str] | None, triggers: Iterable[st
 
 
 def _read_number(text: str, plain: str, start: int, figures: str, ordinal: str | None, unit: str) -> Span | None:
+    """Try the readers that may fit one number, and return the first span that any of them finds."""
     before = plain[start - 3 : start] if start > 2 else plain[:start].rjust(3)
     if before[2] == "@":  # a handle, unless it is "@8pm"
         return times.read_clock(text, plain, start, unit) if unit in ("am", "pm") or ":" in figures else None
@@ -124,7 +128,10 @@ def _read_number(text: str, plain: str, start: int, figures: str, ordinal: str |
 
 
 def _apart(plain: str, spans: list[Span]) -> list[Span]:
-    """Dates that overlap become one, as do a weekday and its date. Otherwise the likelier span stays."""
+    """Sort the spans and remove their overlaps.
+
+    Overlapping spans of one type are joined, as are a weekday and its date. Otherwise the likelier span stays.
+    """
     spans.sort()
     kept = [spans[0]]
     for span in spans[1:]:
@@ -140,7 +147,7 @@ def _apart(plain: str, spans: list[Span]) -> list[Span]:
 
 
 def _is_day_of(plain: str, day: Span, date: Span) -> bool:
-    """As in "Monday, March 5" and "hoy lunes", but not "Monday, Tuesday"."""
+    """Tell whether two spans are one date, as in "Monday, March 5" and "hoy lunes", but not "Monday, Tuesday"."""
     if date.start - day.end > 3 or plain[day.end : date.start] not in _BETWEEN_DAY_AND_DATE:
         return False
     if plain.endswith(("hoy", "manana", "ayer"), 0, day.end) and date.start == day.end + 1:

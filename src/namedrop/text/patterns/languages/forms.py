@@ -110,6 +110,8 @@ _SIGNS = {
 
 
 class DatePattern(NamedTuple):
+    """One compiled form, with the type and score of its matches."""
+
     type: str
     score: float
     pattern: re.Pattern[str]
@@ -125,6 +127,7 @@ class Grammar(NamedTuple):
 
 
 def _spelled(character: str) -> str:
+    """Return a pattern for the ways in which people type a character, such as without its accent."""
     if character in _SIGNS:
         return _SIGNS[character]
     plain = plain_form(character)
