@@ -12,7 +12,11 @@ from namedrop.text.usage import usage
 
 _CUT = regex.compile(r"^|$|(?<=_)|(?=_)|(?<=\d)(?=\D)|(?<=\D)(?=\d)|(?<=\p{Ll})(?=\p{Lu})|(?=\p{Lu}\p{Ll})")
 _LONGEST_WORD = 16
+_SHORTEST_UNMARKED_NAME = 4
 _LONG_NAME = 6
+_NAME_LOWER_SHARE = 0.5
+"""A word that is written in lower case less often than this is taken for a name."""
+_SHORT_WORD = 3
 _LONGEST_SPLIT = 60
 _TINY_WORDS = frozenset("i a my we to of in is on at go no up me it us uk el la de en es mi y".split())
 
@@ -24,10 +28,12 @@ def is_segment(body: str, start: int, end: int) -> bool:
     if (left, right) == (start, end):
         return True
     # A writer who marks words with capitals marks them all.
-    if end - start < 4 or not (body[1:].islower() or body.isupper()) or is_common(fold(body[left:right])):
+    is_one_case = body[1:].islower() or body.isupper()
+    if end - start < _SHORTEST_UNMARKED_NAME or not is_one_case or is_common(fold(body[left:right])):
         return False
     # A long name at one end is no accident. Otherwise, the rest has to read as words.
-    if end - start >= _LONG_NAME and (start == left or end == right) and usage(fold(body[start:end])).lower_share < 0.5:
+    is_long_at_edge = end - start >= _LONG_NAME and (start == left or end == right)
+    if is_long_at_edge and usage(fold(body[start:end])).lower_share < _NAME_LOWER_SHARE:
         return True
     return None not in (_fewest_words(fold(body[left:start])), _fewest_words(fold(body[end:right])))
 
@@ -60,6 +66,6 @@ def _fewest_words(letters: str) -> list[str] | None:
 
 def _is_word(letters: str) -> bool:
     # Nearly every short run of letters is on the word list as something.
-    if len(letters) < 3:
+    if len(letters) < _SHORT_WORD:
         return letters in _TINY_WORDS
-    return rank(letters) < EVERYDAY if len(letters) == 3 else is_common(letters)
+    return rank(letters) < EVERYDAY if len(letters) == _SHORT_WORD else is_common(letters)

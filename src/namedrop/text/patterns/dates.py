@@ -1,4 +1,4 @@
-"""Dates of the calendar: those with a month's name, and those in figures."""
+"""Dates of the calendar: those with a month's name, and those in digits."""
 
 from namedrop.text.patterns.reading import LazyPattern, Leads
 from namedrop.text.span import Span
@@ -12,6 +12,10 @@ _SPANISH_MONTHS = frozenset("abril mayo julio ene abr dic".split())
 MONTHS = _SURE_MONTHS | _ENGLISH_MONTHS | _SPANISH_MONTHS | {"mar"}
 MONTHS_AFTER_A_DAY = MONTHS | {"ago"}
 _ALSO_WORDS = frozenset("may march mar ago mayo".split())
+
+_LAST_MONTH, _LAST_DAY = 12, 31
+_YEAR_DIGITS = 4
+_USUAL_YEARS = range(1901, 2040)
 
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _ORDINAL = r"(?:st|nd|rd|th|ro|ero|o|°)"
@@ -61,6 +65,9 @@ _ON = Leads(
 )
 _NO_DATE = Leads("version, ver, update, ios, android, build, patch, firmware, rated, rating, score, record, went")
 _ONE_OF_MANY = Leads("thread, part, pt, page, chapter, shot, hilo, parte, pagina, capitulo")
+_FRACTIONS = ("1/2", "1/3", "1/4", "2/3", "3/4")
+_RATING_SCALES = ("5", "10", "20")
+_SMALL_COUNT = 10
 _YEARS = LazyPattern(r"(?:1[5-9]|20)\d\d(?:[/-](?:19|20)?\d\d)?(?![\w%$]|[.,:/-]\d)")
 _QUANTITY = LazyPattern(
     r" ?(?:\+|(?:people|followers|words|miles|points|times|years|calories|km|kg|mg|rpm|likes|views|tweets|votes"
@@ -69,11 +76,13 @@ _QUANTITY = LazyPattern(
 _DECADE = LazyPattern(r"(?:19|20)?\d0'?s\b")
 _DECADE_LEAD = Leads("the, los, early, late, mid, the early, the late, los anos")
 _AGE_OR_WEATHER = Leads("my, your, his, her, their, our, high, low, upper, for, in")
-_DAY_ALONE = LazyPattern(rf"{_DAY}(?:st|nd|rd|th)(?:( century\b)|(?= ?(?:[^\w '-]|\Z)| (?:at|and|so|but|for|to|i)\b))")
+_DAY_ALONE = LazyPattern(
+    rf"{_DAY}(?:st|nd|rd|th)(?:(?P<century> century\b)|(?= ?(?:[^\w '-]|\Z)| (?:at|and|so|but|for|to|i)\b))"
+)
 _ON_THE = Leads("on the, until the, till the, by the")
 _NAMED_NUMBER = LazyPattern(rf"(?:(?<=el dia ){_DAY}|(?<=los anos )[2-9]0){_NUMBER_ENDS}")
 _NUMBER_NAME = Leads("el dia, los anos")
-_ABROAD = LazyPattern(r"\d{4}[年년](?: ?\d\d?[月월](?: ?\d\d?[日号號일])?)?|\d\d?[月월](?: ?\d\d?[日号號일])?")
+_CJK_DATE = LazyPattern(r"\d{4}[年년](?: ?\d\d?[月월](?: ?\d\d?[日号號일])?)?|\d\d?[月월](?: ?\d\d?[日号號일])?")
 
 
 def read_day_and_month(text: str, plain: str, start: int, _unit: str) -> Span | None:
@@ -122,33 +131,41 @@ def read_month(text: str, plain: str, start: int, word: str) -> Span | None:
     return None
 
 
-def read_figures(plain: str, start: int) -> Span | None:
+def read_numeric_date(plain: str, start: int) -> Span | None:
     """Read a date in digits: "2024-03-02", "17/12/99", and "6/17" where it is not a score, rating or fraction."""
     found = _FULL.match(plain, start)
     if not found or _NO_DATE.length(plain, start):
         return None
     first, sign, second, year = found.group("first", "sign", "second", "year")
-    if first is None:
+    if first is None:  # "2024-03-02" or "03/2024"
         return Span(start, found.end(), "DATE", 0.8 if found["month"] else 0.98)
     low, high = sorted((int(first), int(second)))
-    if not 1 <= low <= 12 or high > 31:
+    if not 1 <= low <= _LAST_MONTH or high > _LAST_DAY:
         return None
     is_padded = "0" in (first[0], second[0])
-    if year and (len(year) == 4 or sign == "/"):
-        score = 0.97 if len(year) == 4 else 0.9
-    elif year:
-        score = 0.8 if is_padded or _ON.length(plain, start) else 0.2 if sign == "." else 0.4
-    elif sign != "/" or found[0] == "24/7":
-        return None
-    elif _ON.length(plain, start):
-        score = 0.3 if found[0] in ("1/2", "1/3", "1/4", "2/3", "3/4") else 0.85
-    elif is_padded:
-        score = 0.75
-    elif second in ("5", "10", "20") or high < 11 or low == high or _ONE_OF_MANY.length(plain, start):
-        return None
+    if not year:
+        if sign != "/" or found[0] == "24/7":
+            return None
+        may_be_count = second in _RATING_SCALES or high <= _SMALL_COUNT or low == high
+        score = _score_without_year(plain, start, found[0], is_padded=is_padded, may_be_count=may_be_count)
+    elif len(year) == _YEAR_DIGITS:
+        score = 0.97
+    elif sign == "/":
+        score = 0.9
+    elif is_padded or _ON.length(plain, start):
+        score = 0.8
     else:
-        score = 0.45
-    return Span(start, found.end(), "DATE", score)
+        score = 0.2 if sign == "." else 0.4
+    return Span(start, found.end(), "DATE", score) if score else None
+
+
+def _score_without_year(plain: str, start: int, written: str, *, is_padded: bool, may_be_count: bool) -> float:
+    """Score two numbers such as "6/17" as a date. A likely rating, score or page number gets 0."""
+    if _ON.length(plain, start):
+        return 0.3 if written in _FRACTIONS else 0.85
+    if is_padded:
+        return 0.75
+    return 0 if may_be_count or _ONE_OF_MANY.length(plain, start) else 0.45
 
 
 def read_year(plain: str, start: int) -> Span | None:
@@ -156,14 +173,14 @@ def read_year(plain: str, start: int) -> Span | None:
     found = _YEARS.match(plain, start)
     if not found or _QUANTITY.match(plain, found.end()):
         return None
-    year = int(found[0][:4])
+    year = int(found[0][:_YEAR_DIGITS])
     is_round = year % 100 == 0
-    if _IN_A_YEAR.length(plain, start):
-        score = (
-            0.9 if not is_round else 0.6 if plain.endswith(("n ", "el ", "ano ", "year ", "since "), 0, start) else 0.3
-        )
+    if not _IN_A_YEAR.length(plain, start):
+        score = 0.6 if year in _USUAL_YEARS and not is_round else 0.2
+    elif is_round:
+        score = 0.6 if plain.endswith(("n ", "el ", "ano ", "year ", "since "), 0, start) else 0.3
     else:
-        score = 0.6 if 1900 < year < 2040 and not is_round else 0.2
+        score = 0.9
     return Span(start, found.end(), "DATE", score)
 
 
@@ -173,7 +190,7 @@ def read_decade(_text: str, plain: str, start: int, _unit: str) -> Span | None:
     if not found:
         return None
     lead = _DECADE_LEAD.length(plain, start)
-    if len(found[0]) > 4:
+    if len(found[0]) > _YEAR_DIGITS:
         return Span(start - lead, found.end(), "DATE", 0.9)
     if plain[start] < "5" or _AGE_OR_WEATHER.length(plain, start):
         return None
@@ -183,7 +200,7 @@ def read_decade(_text: str, plain: str, start: int, _unit: str) -> Span | None:
 def read_ordinal(plain: str, start: int) -> Span | None:
     """Read an ordinal that is a day or a century: "on the 5th", "14th century"."""
     found = _DAY_ALONE.match(plain, start)
-    if found and found[1]:
+    if found and found["century"]:
         return Span(start, found.end(), "DATE", 0.8)
     return Span(start - len("the "), found.end(), "DATE", 0.75) if found and _ON_THE.length(plain, start) else None
 
@@ -196,7 +213,7 @@ def read_named_number(plain: str, start: int) -> Span | None:
     return Span(start - lead, found.end(), "DATE", 0.8)
 
 
-def read_date_abroad(text: str, start: int) -> Span | None:
+def read_cjk_date(text: str, start: int) -> Span | None:
     """Read a Chinese, Japanese or Korean date, such as "2024年3月5日"."""
-    found = _ABROAD.match(text, start)
+    found = _CJK_DATE.match(text, start)
     return Span(start, found.end(), "DATE", 0.95) if found else None

@@ -7,7 +7,7 @@ from namedrop.text.fold import fold
 from namedrop.text.patterns.reading import LazyPattern
 
 _CLASSIC = frozenset("com org net edu gov".split())
-_NO_WORDS = frozenset("info biz app dev xyz mobi gob".split())
+_NOT_WORDS = frozenset("info biz app dev xyz mobi gob".split())
 """With the classic ones, the only endings of over two letters that need no path: the rest read as words."""
 _WORDS = frozenset(
     """ad ag al am an as aw ax ba bb bf bs by cc cd cm do er et gf gm gn ha hm id im is je ke kg km li lo ma md
@@ -17,6 +17,10 @@ _WORDS = frozenset(
 """Country codes that are far more often a word, a unit or a file's suffix."""
 _WORDS_AND_SITES = frozenset("es de it me us in se be at la".split())
 _FRAMEWORKS = frozenset("asp.net ado.net vb.net ml.net".split())
+
+_COUNTRY_CODE_LENGTH = 2
+_LONGEST_ENDING = 20
+_LONGEST_PUNYCODE = 63 - len("xn--")
 
 _LABEL = LazyPattern(r"[^_-](?:.{0,61}[^_-])?\Z")
 _ASCII_START = LazyPattern(r"[0-9a-zà-ÿ_-]*")
@@ -55,7 +59,11 @@ def host_length(run: str) -> int:
 def _is_label(label: str) -> bool:
     if label.isascii():
         return bool(_LABEL.match(label))
-    return bool(_LABEL.match(label)) and not label.startswith("xn--") and len(label.encode("punycode")) <= 59
+    return (
+        bool(_LABEL.match(label))
+        and not label.startswith("xn--")
+        and len(label.encode("punycode")) <= _LONGEST_PUNYCODE
+    )
 
 
 def _ending_length(label: str) -> int:
@@ -69,7 +77,7 @@ def _ending_length(label: str) -> int:
     if (latin := _ASCII_START.match(label)) and latin[0]:
         ending = latin[0].rstrip("-_")
         return len(ending) if ending in domains else 0
-    return next((size for size in range(min(len(label), 20), 1, -1) if label[:size] in domains), 0)
+    return next((size for size in range(min(len(label), _LONGEST_ENDING), 1, -1) if label[:size] in domains), 0)
 
 
 def bare_domain_score(text: str, start: int, end: int) -> float:
@@ -83,18 +91,23 @@ def bare_domain_score(text: str, start: int, end: int) -> float:
         return 0.98
     if written != ending and not host.isupper():
         return 0
-    if labels and stem.lower() in (*_CLASSIC, "co", "ac", "gob", "or", "ne") and len(ending) == 2:
+    if labels and stem.lower() in (*_CLASSIC, "co", "ac", "gob", "or", "ne") and len(ending) == _COUNTRY_CODE_LENGTH:
         return 0.98
     if stem.isdigit():
         return 0
     if path := _PATH_START.match(text, end):
         # "great.he/she" and "ok.so/so" are words throughout.
         return 0 if ending in _WORDS and _is_everyday(stem) and _is_everyday(path[1]) else 0.95
+    return _ending_score(text, start, end, stem, ending)
+
+
+def _ending_score(text: str, start: int, end: int, stem: str, ending: str) -> float:
+    """Score a host with no path and no classic ending, by whether its ending could be a word."""
     if not ending.isascii():
         return 0.6
-    if ending in _NO_WORDS:
+    if ending in _NOT_WORDS:
         return 0.8
-    if len(ending) > 2 or ending in _WORDS or (len(stem) == 1 and ending != "co"):
+    if len(ending) > _COUNTRY_CODE_LENGTH or ending in _WORDS or (len(stem) == 1 and ending != "co"):
         return 0
     if ending not in _WORDS_AND_SITES:
         return 0.85

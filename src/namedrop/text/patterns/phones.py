@@ -20,17 +20,21 @@ _OTHER_NUMBER = LazyPattern(
 )
 _CUE = LazyPattern(
     r"""\b(?:
-        (order|isbn|tracking|ref|id|code|codigo|pedido|account|cuenta|ticket|pin|flight|serial|dni)
+        (?P<other>order|isbn|tracking|ref|id|code|codigo|pedido|account|cuenta|ticket|pin|flight|serial|dni)
         |(?:call(?:ing)?|ring)(?! of\b)|te?xt|dial|sms|fax|(?:tele)?phone|ph|tel[ef]?
         |telefonos?|tlfn?o?|tfno|cell?|celular|mobile|movil
         |whats?app|wh?asap|wsp|hotline|helpline|contact[a-z]*|llam[ae][a-z]*|fono
         |informes|info|reservas?|citas?|my number|mi numero
     )\b\D{0,18}\Z"""
 )
+"""A word that announces a telephone number, or in the group `other`, another sort of number."""
 _COUNTED = LazyPattern(r" (?:views|followers|likes|points|people|times|visitas|seguidores|puntos|personas|veces)\b")
 _SCORED = LazyPattern(r"\b(?:(?:high)?scored?|puntuacion)(?: of| is| was| de)?:? ?\Z")
 _SEPARATORS = str.maketrans("", "", " ().-")
 _SHORTEST, _LONGEST = 7, 15
+_USUAL_LENGTHS = range(8, 14)
+_SHORTEST_WITH_ZERO = 9
+_FEWEST_DISTINCT_DIGITS = 3
 
 
 def read_phone(text: str, plain: str, start: int, least_score: float = 0) -> Span | None:
@@ -59,9 +63,9 @@ def read_phone(text: str, plain: str, start: int, least_score: float = 0) -> Spa
     if _COUNTED.match(plain, found.end()) or _SCORED.ending_at(plain, first, 18):
         return None
     if cue := _CUE.ending_at(plain, first, 32):
-        if cue[1] and (later := _CUE.search(plain, cue.end(1), first)) and not later[0].startswith("info"):
+        if cue["other"] and (later := _CUE.search(plain, cue.end("other"), first)) and not later[0].startswith("info"):
             cue = later  # "to order call 555-0132", but not "order info 5550132"
-        return None if cue[1] else Span(first, found.end(), "TELEPHONE", 0.9)
+        return None if cue["other"] else Span(first, found.end(), "TELEPHONE", 0.9)
     score = max(_shape_score(written, digits, has_prefix=first < start), least_score)
     return Span(first, found.end(), "TELEPHONE", score) if score else None
 
@@ -77,9 +81,9 @@ def read_further_phones(text: str, plain: str, phone: Span) -> Iterator[Span]:
 def _shape_score(written: str, digits: str, *, has_prefix: bool) -> float:
     """Score how much a number looks like a telephone number, with no word nearby to say so."""
     separators = len(written) - len(digits)
-    if not 8 <= len(digits) <= 13 or 2 * separators > len(digits) or len(set(digits)) < 3:
+    if len(digits) not in _USUAL_LENGTHS or 2 * separators > len(digits) or len(set(digits)) < _FEWEST_DISTINCT_DIGITS:
         return 0
-    if has_prefix or (digits[0] == "0" and len(digits) >= 9):
+    if has_prefix or (digits[0] == "0" and len(digits) >= _SHORTEST_WITH_ZERO):
         return 0.75
     if _SPANISH.match(written.replace("-", " ")):
         return 0.6

@@ -96,14 +96,18 @@ _NUMBER_WORDS = frozenset(
     veintinueve treinta cuarenta cincuenta sesenta setenta ochenta noventa cien ciento doscientos trescientos
     cuatrocientos quinientos seiscientos setecientos ochocientos novecientos mil millon millones""".split()
 )
+_MAX_NUMBER_WORDS = 8
 _ONE = Leads("a, an, un, una, half a, medio")
 _WORD_BEFORE = LazyPattern(r"(?<![\w#@])([a-z]+)(?: and | y | de |[ -])\Z")
 
 
 def spelled_number_start(plain: str, end: int) -> int:
-    """Where the number in words before `end` starts, as in "two hundred and five "; `end` if there is none."""
+    """Return where the number in words before `end` starts, as in "two hundred and five ".
+
+    If there is none, return `end`.
+    """
     start = end
-    for _ in range(8):
+    for _ in range(_MAX_NUMBER_WORDS):
         found = _WORD_BEFORE.ending_at(plain, start, 18)
         if not found or found[1] not in _NUMBER_WORDS:
             break

@@ -38,7 +38,7 @@ _NOT_A_DAY = Leads("usa, russia, india, no, santo, sto, placido, san, don, de ta
 _MORNING = Leads("la, una, cada, las, buena, linda, bonita, media, toda, otra, el, del, un")
 _FINAL = Leads("my, your, his, her, our, their, its, the, mi, su")
 _ON = Leads("on, until, till, til, by, see you, see u, see ya, cya")
-_SITTER = Leads("the, i, we, he, she, they")
+_SUBJECT_OR_ARTICLE = Leads("the, i, we, he, she, they")
 _SPANISH_THE = Leads("el, este, el proximo, el prox, el pasado")
 _SHORT_DAY = f"(?:{'|'.join(SHORT_WEEKDAYS)})"
 _AND = r"(?: ?[-/&,] ?| (?:&amp;|and|or|to|thru|through|a|y) )"
@@ -53,16 +53,16 @@ _WHEN = LazyPattern(
 _DAY_NUMBER = LazyPattern(
     r" (?:the \d\d?(?:st|nd|rd|th)|\d\d?(?:st|nd|rd|th)|(?:3[01]|[12]?\d)(?= a las| ?[,.!]\B|\Z))\b"
 )
-_SUBJECT = LazyPattern(
+_AFTER_SUN_OR_SAT = LazyPattern(
     r""" (?:is|was|has|down|there|here|in the|shining|tan|burn|prep|test|score
     |(?:lounger|bed|screen|cream|block|hat|dress)(?:e?s)?|glasses)\b"""
 )
 
 _FEW = r"""(?:\d{1,4}|(?:half )?an?|(?:a )?few|(?:a )?couple(?: of)?|several|many
     |un[ao]?s?|un par de|varios|varias|pocos|media)"""
-_UNIT_AGO = LazyPattern(rf"(?<![\w.,#@])(?:({_FEW}) ?)?([a-z]+) \Z")
-_SINCE = LazyPattern(rf" (?:ya |casi |mas de |como )?(?:{_FEW} ?|([a-z]+) )??({'|'.join(UNITS)})\b")
-_FROM_NOW = LazyPattern(r"\d{1,3} ?([a-z]+)( from now\b)?")
+_UNIT_AGO = LazyPattern(rf"(?<![\w.,#@])(?:(?P<count>{_FEW}) ?)?(?P<unit>[a-z]+) \Z")
+_SINCE = LazyPattern(rf" (?:ya |casi |mas de |como )?(?:{_FEW} ?|(?P<word>[a-z]+) )??(?P<unit>{'|'.join(UNITS)})\b")
+_FROM_NOW = LazyPattern(r"\d{1,3} ?(?P<unit>[a-z]+)(?P<from_now> from now\b)?")
 _WITHIN = Leads("in, en, dentro de")
 _SPELLED_FROM_NOW = LazyPattern(r" (minutes|mins|hours|days|weeks|months|minutos|horas|dias|semanas|meses)\b(?!-)")
 _LOOKING_BACK = LazyPattern(
@@ -109,7 +109,7 @@ def read_short_weekday(text: str, plain: str, start: int, word: str) -> Span | N
     end = start + len(word)
     if word == "mon" and plain.endswith(("c'", "come on "), 0, start):
         return None
-    if _WHEN.match(plain, end) and not _SITTER.length(plain, start):
+    if _WHEN.match(plain, end) and not _SUBJECT_OR_ARTICLE.length(plain, start):
         return read_weekday(text, plain, start, word)
     if _is_among_days(plain, start, word):
         return Span(start - _WHICH_DAY.length(plain, start), end, "DATE", 0.85)
@@ -117,7 +117,7 @@ def read_short_weekday(text: str, plain: str, start: int, word: str) -> Span | N
         lead = _SPANISH_THE.length(plain, start)
         return Span(start - lead, end, "DATE", 0.8) if lead and text[start:end] != "DOM" else None
     if word in ("sun", "sat") and (
-        _SUBJECT.match(plain, end) or text[start:end] == "SAT" != text[start - 2 : end].upper()
+        _AFTER_SUN_OR_SAT.match(plain, end) or text[start:end] == "SAT" != text[start - 2 : end].upper()
     ):
         return None
     if not plain.endswith(("el ", "los "), 0, start) and (lead := _WHICH_DAY.length(plain, start)):
@@ -137,7 +137,7 @@ def _is_among_days(plain: str, start: int, word: str) -> bool:
     else:
         return False
     is_verb = plain.endswith(("sun and sat", "sun, sat"), 0, end)
-    return other[1] != word and not is_verb and not _SITTER.length(plain, first)
+    return other[1] != word and not is_verb and not _SUBJECT_OR_ARTICLE.length(plain, first)
 
 
 def read_period(_text: str, plain: str, start: int, word: str) -> Span | None:
@@ -156,18 +156,18 @@ def read_period(_text: str, plain: str, start: int, word: str) -> Span | None:
 def read_ago(_text: str, plain: str, start: int, word: str) -> Span | None:
     """Read a date or time such as "3 days ago" or "half an hour ago"."""
     found = _UNIT_AGO.ending_at(plain, start, 24)
-    if not found or not (kind := UNITS.get(found[2])):
+    if not found or not (kind := UNITS.get(found["unit"])):
         return None
-    first = found.start() if found[1] else spelled_number_start(plain, found.start())
+    first = found.start() if found["count"] else spelled_number_start(plain, found.start())
     return Span(first, start + len(word), kind, 0.9)
 
 
 def read_hace(_text: str, plain: str, start: int, word: str) -> Span | None:
     """Read a Spanish date or time such as "hace dos años"."""
     found = _SINCE.match(plain, start + len(word))
-    if not found or (found[1] and spelled_number_start(plain, found.start(2)) == found.start(2)):
+    if not found or (found["word"] and spelled_number_start(plain, found.start("unit")) == found.start("unit")):
         return None
-    return Span(start, found.end(), UNITS[found[2]], 0.9)
+    return Span(start, found.end(), UNITS[found["unit"]], 0.9)
 
 
 def read_within_the_hour(_text: str, plain: str, start: int, word: str) -> Span | None:
@@ -191,6 +191,6 @@ def read_from_now(_text: str, plain: str, start: int, _unit: str) -> Span | None
     """Read "in 3 days" or "dentro de 2 horas". A length of time alone is not a date."""
     lead = _WITHIN.length(plain, start)
     found = _FROM_NOW.match(plain, start)
-    if not found or not (lead or found[2]) or not (kind := UNITS.get(found[1])):
+    if not found or not (lead or found["from_now"]) or not (kind := UNITS.get(found["unit"])):
         return None
     return Span(start - lead, found.end(), kind, 0.55)

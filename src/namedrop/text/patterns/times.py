@@ -9,6 +9,10 @@ HOURS_IN_SPANISH = "una dos tres cuatro cinco seis siete ocho nueve diez once do
 # "one" is left out: "at one with", "I for one am".
 HOURS_IN_ENGLISH = "two three four five six seven eight nine ten eleven twelve".split()
 
+_NOON, _MIDNIGHT = 12, 24
+_LONGEST_USUAL_DURATION = 5
+"""In hours: "2.30 horas" may well be a duration."""
+
 _HOUR = r"(?:2[0-4]|[01]?\d)"
 _MINUTES = r"(?:[:.h][0-5]\d(?::[0-5]\d)?)"
 _PART_OF_DAY = (
@@ -57,7 +61,7 @@ _COUNTED = LazyPattern(
     r" (?!(?:nos|les|los|las|mas|pues|es|tienes|vamos|[a-z]+mos)\b)(?:[a-z]+s|mil|veces|de (?:ellas|las))\b"
 )
 _NO_MERIDIEM = LazyPattern(r" am (?:i|not|so|going)\b")
-_CLOCK_ABROAD = LazyPattern(r"\d\d?[時点點시](?![間间])(?: ?\d\d?[分분]|半)?")
+_CJK_CLOCK = LazyPattern(r"\d\d?[時点點시](?![間间])(?: ?\d\d?[分분]|半)?")
 
 _WITH_PART_OF_DAY = Leads("this, last, esta, este")
 _FINAL = ("the last ", "my last ", "our last ", "his last ", "their last ")  # "saw her last night" is a time
@@ -76,7 +80,7 @@ def read_clock(_text: str, plain: str, start: int, _unit: str) -> Span | None:
         return None if _NO_MERIDIEM.match(plain, found.start("sure")) else Span(start, end, "TIME", 0.97)
     if found["named"]:
         return Span(start, end, "TIME", 0.85)  # under a date's score, which keeps the 12 in "May 12 noon"
-    if found["part"] or (found["zone"] and (minutes or len(found["zone"]) > 3)):
+    if found["part"] or (found["zone"] and (minutes or len(found["zone"]) > len(" et"))):
         return Span(start - (0 if minutes else _AT_SPANISH.length(plain, start)), end, "TIME", 0.93)
     if minutes or found["hours"] or found["loose"]:
         score = _marked_score(plain, start, end, hour, minutes or "", found["hours"] or "")
@@ -85,7 +89,7 @@ def read_clock(_text: str, plain: str, start: int, _unit: str) -> Span | None:
         is_count = _COUNTED.match(plain, end) or (hour != 1 and plain.endswith(" la ", 0, start))
         return None if is_count else Span(start - lead, end, "TIME", 0.9 if plain[start - lead] == "a" else 0.65)
     lead = _AT_ENGLISH.length(plain, start)
-    if lead and 1 <= hour <= 12 and not _NOT_AN_HOUR.length(plain, start - lead):
+    if lead and 1 <= hour <= _NOON and not _NOT_AN_HOUR.length(plain, start - lead):
         return Span(start - lead, end, "TIME", 0.7 if _CLAUSE_ENDS.match(plain, end) else 0.15)
     return None
 
@@ -93,23 +97,25 @@ def read_clock(_text: str, plain: str, start: int, _unit: str) -> Span | None:
 def _marked_score(plain: str, start: int, end: int, hour: int, minutes: str, hours: str) -> float:
     """Score a time that may also be a duration, a decimal, a Bible verse or a ratio."""
     if minutes and (hours or minutes[0] == "h"):
-        return 0.9 if minutes[0] != "." or len(hours) != 6 or hour > 5 else 0.5
+        may_be_duration = minutes[0] == "." and hours == " horas" and hour <= _LONGEST_USUAL_DURATION
+        return 0.5 if may_be_duration else 0.9
     if minutes.startswith(":"):
         if _NO_CLOCK.length(plain, start) or plain.startswith(_NO_CLOCK_AFTER, end):
             return 0
         return 0.95 if _NEAR.length(plain, start) else 0.7
     if _AT_SPANISH.length(plain, start):
-        return 0.9 if hour < 24 else 0.3
+        return 0.9 if hour < _MIDNIGHT else 0.3
     if hours:
-        return 0.5 if 13 <= hour <= 23 and hours in ("h", "hs", " hs") and not _NO_CLOCK.length(plain, start) else 0
+        is_late_hour = _NOON < hour < _MIDNIGHT and hours in ("h", "hs", " hs")
+        return 0.5 if is_late_hour and not _NO_CLOCK.length(plain, start) else 0
     if plain.endswith("ish", 0, end):
         return 0.7 if _NEAR.length(plain, start) else 0
     return 0.55 if _AT_ENGLISH.length(plain, start) and minutes[-1:] in ("", "0", "5") else 0
 
 
-def read_clock_abroad(text: str, start: int) -> Span | None:
+def read_cjk_clock(text: str, start: int) -> Span | None:
     """Read a Chinese, Japanese or Korean time, such as "8時30分"."""
-    found = _CLOCK_ABROAD.match(text, start)
+    found = _CJK_CLOCK.match(text, start)
     if not found:
         return None
     # 点 also counts points.
@@ -120,7 +126,7 @@ def read_spelled_hour(_text: str, plain: str, start: int, word: str) -> Span | N
     """Read an hour in words: "a las cinco y media", "five o'clock"."""
     end = start + len(word)
     if word in ("clock", "oclock"):
-        unit = start - 2 * (word == "clock")
+        unit = start - len("o'") * (word == "clock")
         first = spelled_number_start(plain, unit) if plain.startswith(("o'", "oc"), unit) else unit
         return Span(first, end, "TIME", 0.95) if first < unit else None
     lead = _AT_SPANISH.length(plain, start)

@@ -51,8 +51,14 @@ for _reader, _units in (
 find_number = re.compile(r"\d(?:(?<![\dA-Za-zÀ-ÿ_#＃].)|(?<=\b(?:Rs|RM|Rp|Bs).)|(?<=\b(?:USD|EUR|GBP|INR).))").search
 _match_number = re.compile(r"(\d+(?:[.,:/-]\d+)*+)(st|nd|rd|th|e?ro|o\b|°)?(?: (?:of|de|d) |[ /-]?)([a-z]+|.?)").match
 _BEFORE_AN_HOUR = frozenset(["at ", "as ", "la ", "il ", "ll ", "st ", "to "])
+"""The last three characters of "at ", "las ", "la ", "until ", "till ", "past " and "to "."""
 _ORDINALS = ("st", "nd", "rd", "th")
 _BETWEEN_DAY_AND_DATE = (" ", ", ", ". ", "., ")
+_LONGEST_GAP = max(map(len, _BETWEEN_DAY_AND_DATE))
+_SHORTEST_PHONE = 7
+_SHORTEST_DATE = len("1/2")
+_YEAR_DIGITS = 4
+_HOUR_DIGITS = 2
 _DAY_NAMES = (*relative.WEEKDAYS, *relative.SHORT_WEEKDAYS, "hoy", "manana", "ayer")
 
 
@@ -90,14 +96,14 @@ def read_triggers(text: str, number: re.Match[str] | None, triggers: Iterable[st
             start = text.find(written, end)
     if has_cue:
         spans = add_other_languages(text, words, spans)
-    return _apart(plain, spans) if len(spans) > 1 else spans
+    return _without_overlaps(plain, spans) if len(spans) > 1 else spans
 
 
-def _read_number(text: str, plain: str, start: int, figures: str, ordinal: str | None, unit: str) -> Span | None:
+def _read_number(text: str, plain: str, start: int, digits: str, ordinal: str | None, unit: str) -> Span | None:
     """Try the readers that may fit one number, and return the first span that any of them finds."""
     before = plain[start - 3 : start] if start > 2 else plain[:start].rjust(3)
     if before[2] == "@":  # a handle, unless it is "@8pm"
-        return times.read_clock(text, plain, start, unit) if unit in ("am", "pm") or ":" in figures else None
+        return times.read_clock(text, plain, start, unit) if unit in ("am", "pm") or ":" in digits else None
     may_follow_sign = "$" in before or before in amounts.CODE_ENDINGS or "s/" in before
     if may_follow_sign and (span := amounts.read_signed_money(text, plain, start)):
         return span
@@ -109,25 +115,27 @@ def _read_number(text: str, plain: str, start: int, figures: str, ordinal: str |
             return span
     if ordinal in _ORDINALS:
         return dates.read_ordinal(plain, start)
+    # In the plain form, "?" is any character outside Latin-1, and "z" may start "zł".
     if unit in ("?", "z") and (
-        span := dates.read_date_abroad(text, start)
-        or times.read_clock_abroad(text, start)
-        or amounts.read_money_abroad(text, start)
+        span := dates.read_cjk_date(text, start)
+        or times.read_cjk_clock(text, start)
+        or amounts.read_non_latin_money(text, start)
     ):
         return span
-    size = len(figures)
-    if (size > 6 or is_grouped or figures.startswith("1-8")) and (span := read_phone(text, plain, start)):
+    size = len(digits)
+    if (size >= _SHORTEST_PHONE or is_grouped or digits.startswith("1-8")) and (span := read_phone(text, plain, start)):
         return span
-    if size > 2 and not figures.isdigit() and (span := dates.read_figures(plain, start)):
+    if size >= _SHORTEST_DATE and not digits.isdigit() and (span := dates.read_numeric_date(plain, start)):
         return span
-    if size > 3 and figures[:4].isdigit():
+    if size >= _YEAR_DIGITS and digits[:_YEAR_DIGITS].isdigit():
         return dates.read_year(plain, start)
-    if ":" in figures or before in _BEFORE_AN_HOUR or unit == "to" or (size < 3 and unit == "-"):
+    if ":" in digits or before in _BEFORE_AN_HOUR or unit == "to" or (size <= _HOUR_DIGITS and unit == "-"):
         return times.read_clock(text, plain, start, unit)
+    # These end "el día" and "los años".
     return dates.read_named_number(plain, start) if before in ("ia ", "os ") else None
 
 
-def _apart(plain: str, spans: list[Span]) -> list[Span]:
+def _without_overlaps(plain: str, spans: list[Span]) -> list[Span]:
     """Sort the spans and remove their overlaps.
 
     Overlapping spans of one type are joined, as are a weekday and its date. Otherwise the likelier span stays.
@@ -148,7 +156,7 @@ def _apart(plain: str, spans: list[Span]) -> list[Span]:
 
 def _is_day_of(plain: str, day: Span, date: Span) -> bool:
     """Tell whether two spans are one date, as in "Monday, March 5" and "hoy lunes", but not "Monday, Tuesday"."""
-    if date.start - day.end > 3 or plain[day.end : date.start] not in _BETWEEN_DAY_AND_DATE:
+    if date.start - day.end > _LONGEST_GAP or plain[day.end : date.start] not in _BETWEEN_DAY_AND_DATE:
         return False
     if plain.endswith(("hoy", "manana", "ayer"), 0, day.end) and date.start == day.end + 1:
         return True
