@@ -1,4 +1,4 @@
-"""The one exception that namedrop raises for a fault its user can mend."""
+"""The one exception that namedrop raises for a problem that its user can fix."""
 
 import errno
 
@@ -12,5 +12,5 @@ def remedy(error: OSError) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return "free some space, or write to another disk"
     if isinstance(error, PermissionError):
-        return "check its rights, and close it in any other program"
+        return "check its permissions, and close it in any other program"
     return "check the path"

@@ -10,13 +10,16 @@ MISSING = frozenset(["", "NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "nul
 """How R, pandas, spreadsheets and databases write a value that is missing."""
 
 _MAX_LISTED = 40
+_MAX_SHOWN_LENGTH = 40
+_MAX_KEY_LENGTH = 100
+_MAX_EXACT_FLOAT = 2**53
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[Ee]\+0?[1-9]\d")
 
 
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """Return the key by which column names are compared. `Full Text`, `full_text` and `fullText` have the same one."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:100].casefold()))
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:_MAX_KEY_LENGTH].casefold()))
 
 
 class Role:
@@ -60,7 +63,7 @@ def named_column(name: str, columns: Sequence[str]) -> str | None:
 
 def listed(columns: Sequence[str]) -> str:
     """List the first columns, in quotes, for a message."""
-    shown = ", ".join(repr(column[:40]) for column in columns[:_MAX_LISTED])
+    shown = ", ".join(repr(column[:_MAX_SHOWN_LENGTH]) for column in columns[:_MAX_LISTED])
     return shown + (", ..." if len(columns) > _MAX_LISTED else "") or "none"
 
 
@@ -93,7 +96,7 @@ def is_missing(value: Any) -> bool:
 
 def is_whole(number: float) -> bool:
     """Tell whether a float is an integer, and small enough that no digit was lost."""
-    return number.is_integer() and abs(number) <= 2**53
+    return number.is_integer() and abs(number) <= _MAX_EXACT_FLOAT
 
 
 def is_rounded(written_id: str) -> bool:

@@ -10,6 +10,12 @@ DateOrder = Literal["dmy", "mdy"]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_SPREADSHEET_DAYS_FROM, _SPREADSHEET_DAYS_TO = 10_000, 100_000  # 1927 to 2173
+_UNIX_SECONDS_FROM, _UNIX_SECONDS_TO = 10**8, 10**10  # 1973 to 2286
+_YEARS_FROM, _YEARS_TO = 1900, 2100
+_SECONDS_A_DAY = 86_400
+_MONTHS = 12
+_MAX_DATE_LENGTH = 100
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n", "unknown", "0"}
 _ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9}
@@ -24,7 +30,9 @@ _CLOCK = re.compile(
     r"(?:T|\b)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AaPp])\.?\s?[Mm]\b\.?)?"
     r"\s*(Z\b|[A-Z]{2,3}[TC]\b|MSK|WIB)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?(?:\s*\(.*\))?"
 )
-_YEAR_LAST = re.compile(r"\D*+(?:\d\d?:[\d:]++\D++)?(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
+_YEAR_LAST = re.compile(
+    r"\D*+(?:\d\d?:[\d:]++\D++)?(?P<first>\d\d?)(?P<sign>[/.-])(?P<second>\d\d?)(?P=sign)(?:\d{4}|\d\d)\b"
+)
 """A weekday or a time may come first."""
 
 
@@ -97,20 +105,27 @@ class FileDates:
 
 def _order_shown_by(value: Any) -> DateOrder | None:
     """Return the order of day and month, if this date allows only one."""
-    if type(value) is str and (found := _YEAR_LAST.match(value)) and (int(found[1]) > 12) != (int(found[3]) > 12):
-        return "dmy" if int(found[1]) > 12 else "mdy"
-    return None
+    if type(value) is not str or not (found := _YEAR_LAST.match(value)):
+        return None
+    first_is_day, second_is_day = int(found["first"]) > _MONTHS, int(found["second"]) > _MONTHS
+    if first_is_day == second_is_day:
+        return None
+    return "dmy" if first_is_day else "mdy"
 
 
 def _from_number(number: float) -> datetime:
     """Read a spreadsheet's count of days, digits such as 20240325, or a Unix time."""
-    if 10_000 <= number < 100_000:
-        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
-    if 1900_01_01 <= number < 2100_01_01 or 1900 <= number / 10**8 < 2100 or 1900 <= number / 10**10 < 2100:
+    if _SPREADSHEET_DAYS_FROM <= number < _SPREADSHEET_DAYS_TO:
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * _SECONDS_A_DAY))
+    if (
+        1900_01_01 <= number < 2100_01_01  # YYYYMMDD
+        or _YEARS_FROM <= number / 10**8 < _YEARS_TO  # YYYYMMDDhhmm
+        or _YEARS_FROM <= number / 10**10 < _YEARS_TO  # YYYYMMDDhhmmss
+    ):
         digits = f"{number:.0f}"
         return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}Z")
     for per_second in (1, 10**3, 10**6, 10**9):
-        if 10**8 <= number / per_second < 10**10:
+        if _UNIX_SECONDS_FROM <= number / per_second < _UNIX_SECONDS_TO:
             return _EPOCH + timedelta(0, number / per_second)
     raise ValueError(number)
 
@@ -119,7 +134,7 @@ def _parse_text(text: str, order: DateOrder | None) -> datetime | None:
     text = text.strip('"')  # Bright Data's tables hold dates as JSON strings
     if text.lower() in _MISSING:
         return None
-    if len(text) > 100:
+    if len(text) > _MAX_DATE_LENGTH:
         raise ValueError(text)
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
@@ -130,9 +145,10 @@ def _parse_text(text: str, order: DateOrder | None) -> datetime | None:
     hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
     if hours > 24 or int(minute) > 59 or (zone and zone not in _ZONE_HOURS):
         raise ValueError(text)
-    offset = (
-        int(sign + "1") * (int(zone_hours) * 60 + int(zone_minutes or 0)) if sign else 60 * _ZONE_HOURS[zone or "Z"]
-    )
+    if sign:
+        offset = int(sign + "1") * (int(zone_hours) * 60 + int(zone_minutes or 0))
+    else:
+        offset = 60 * _ZONE_HOURS[zone or "Z"]
     day = _parse_day(f"{text[: clock.start()]} {text[clock.end() :]}", order)
     return day + timedelta(0, (hours * 60 + int(minute) - offset) * 60 + int(second or 0))
 
@@ -144,8 +160,8 @@ def _parse_day(text: str, order: DateOrder | None) -> datetime:
 
     day_first = False
     if found := _YEAR_LAST.match(text):
-        order = _order_shown_by(text) or order or ("dmy" if found[2] == "." else None)
-        if order is None and int(found[1]) != int(found[3]) and int(found[1]) <= 12:
+        order = _order_shown_by(text) or order or ("dmy" if found["sign"] == "." else None)
+        if order is None and int(found["first"]) != int(found["second"]) and int(found["first"]) <= _MONTHS:
             raise AmbiguousDate(text)
         day_first = order == "dmy"
     text = re.sub(r"[·,]|\bat\b", " ", text)

@@ -69,7 +69,7 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None, *, translat
 
 
 def is_unicode(encoding: str) -> bool:
-    """Tell UTF-8 and its kin from a code page. Raises NamedropError for a name that is neither."""
+    """Tell a Unicode encoding from a code page. Raises NamedropError for a name that is neither."""
     try:
         "".encode(encoding)  # refuses codecs that are not for text, such as hex
     except (LookupError, UnicodeError):
@@ -114,8 +114,8 @@ def _encoding_of(sample: bytes, name: str, stated: str | None) -> str:
 def _utf8_lead(data: bytes) -> int:
     """Count the UTF-8 characters beyond ASCII, minus the invalid bytes. Text in a code page has far more of those."""
     valid = data.decode(errors="ignore")
-    faults = len(data.decode(errors="replace")) - len(valid)
-    return len(valid) - len(valid.encode("ascii", "ignore")) - faults
+    invalid = len(data.decode(errors="replace")) - len(valid)
+    return len(valid) - len(valid.encode("ascii", "ignore")) - invalid
 
 
 def _clear_guess(guesses: dict[str, float], sample: bytes, name: str) -> str:

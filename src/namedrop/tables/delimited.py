@@ -1,4 +1,4 @@
-"""CSV and its kin, and plain lines."""
+"""CSV and other delimited tables, and plain lines."""
 
 import csv
 import re
@@ -15,7 +15,8 @@ _NO_DELIMITER = "\x1f"
 """For a table of one column, in which a comma is part of the value."""
 
 _COLUMN_NAME = re.compile(r"[^\s!]{0,80}( [^\s!]{1,30}){0,5}")
-_SPARE_REREADS = 100_000
+_MAX_HEAD_LINE_LENGTH = 100_000
+_REREADS_A_LINE, _SPARE_REREADS = 4, 100_000
 _FENCE = "```"
 """Ends a table that was copied from a chat or a README."""
 
@@ -32,9 +33,17 @@ class Layout(NamedTuple):
     quoted: bool
 
 
+class _Split(NamedTuple):
+    """A file's first lines, parsed with one delimiter."""
+
+    rows: list[list[str]]
+    ends: list[int]
+    """For each row, the number of its last line."""
+
+
 def find_layout(head: Sequence[str], vocabulary: Vocabulary, name: str, *, is_table: bool) -> Layout | None:
     """Find a table in a file's first lines. Unless its name says that it `is_table`, that takes a clear header."""
-    head = [line[:100_000] for line in head[:HEADER_SEARCH_ROWS]]
+    head = [line[:_MAX_HEAD_LINE_LENGTH] for line in head[:HEADER_SEARCH_ROWS]]
     stated = re.fullmatch(r'"?sep=(.)"?\1*', head[0]) if head else None
     if stated:
         head[0] = ""
@@ -50,18 +59,17 @@ def find_layout(head: Sequence[str], vocabulary: Vocabulary, name: str, *, is_ta
         index, mark = unknown
     else:
         return None
-    cells, ends = splits[mark].rows[index], [0, *splits[mark].ends]
+    return _layout_under(index, splits[mark], head, mark, vocabulary)
+
+
+def _layout_under(index: int, split: _Split, head: Sequence[str], mark: str, vocabulary: Vocabulary) -> Layout:
+    """Describe the table whose header is row `index`, when `mark` is the delimiter."""
+    cells, ends = split.rows[index], [0, *split.ends]
     cells, written = cells[: width_of(cells)], "\n".join(head[ends[index] : ends[index + 1]])
     columns = column_names(cells)
     padded = len(cells) > 1 and written.count(mark + " ") >= len(cells) - 1
     quoted = not (mark == "\t" and column_key(columns[0]) in vocabulary.unquoted)
     return Layout(mark if mark in written else _NO_DELIMITER, columns, ends[index + 1], padded, quoted)
-
-
-class _Split(NamedTuple):
-    rows: list[list[str]]
-    ends: list[int]
-    """For each row, the number of its last line."""
 
 
 def _split(lines: Sequence[str], delimiter: str) -> _Split:
@@ -176,7 +184,7 @@ class _QuotedRows:
         """Return a row's cells, or None if they are unclear, and the text of the lines that they came from."""
         self._first = line
         # Without a bound, a file of open quotes would be read again from every line.
-        self._room = MAX_RECORD_LENGTH if self._rereads < 4 * number + _SPARE_REREADS else 0
+        self._room = MAX_RECORD_LENGTH if self._rereads < _REREADS_A_LINE * number + _SPARE_REREADS else 0
         try:
             cells = next(self._reader)
         except csv.Error:

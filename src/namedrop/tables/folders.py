@@ -13,8 +13,8 @@ DATA_SUFFIXES = frozenset(
     ".txt .csv .tsv .tab .dat .json .jsonl .ndjson .parquet .pq .xlsx .xlsm .xlsb .xls .ods".split()
 )
 
-_LITTER = re.compile(r"\.DS_Store|\._.*|__MACOSX|_SUCCESS|\..*\.(?:crc|unfinished)|.*\.unreadable\.jsonl")
-"""What macOS, Spark and namedrop leave behind. Only this goes unsaid."""
+_JUNK = re.compile(r"\.DS_Store|\._.*|__MACOSX|_SUCCESS|\..*\.(?:crc|unfinished)|.*\.unreadable\.jsonl")
+"""What macOS, Spark and namedrop leave behind. Only these are skipped without a warning."""
 _HIDDEN = re.compile(r"\..*|~\$.*|_(?:temporary|delta_log|(?:spark_|common_)?metadata|(?:started|committed)_\d+)")
 _DOCUMENTS = "(?:README|LICEN[CS]E|COPYING|NOTICE|PROVENANCE|CHANGELOG)"
 _DOCUMENT = re.compile(rf"(?i:{_DOCUMENTS}(?:\.txt)?)|{_DOCUMENTS}(?:\..*|[-_][^.]*(?:\.txt)?)")
@@ -53,14 +53,14 @@ def files_under(folder: Path) -> tuple[list[Path], list[Path]]:
     try:
         found = sorted(_walk(folder, None))
     except OSError as error:
-        raise NamedropError(f"{error.filename} cannot be read ({error.strerror}): check its rights") from error
+        raise NamedropError(f"{error.filename} cannot be read ({error.strerror}): check its permissions") from error
     return [path for path, is_data in found if is_data], [path for path, is_data in found if not is_data]
 
 
 def _walk(folder: Path, account: _AccountExport | None) -> Iterator[tuple[Path, bool]]:
     account = account or _account_export_in(folder)
     with os.scandir(folder) as scanning:
-        entries = [entry for entry in scanning if not _LITTER.fullmatch(entry.name)]
+        entries = [entry for entry in scanning if not _JUNK.fullmatch(entry.name)]
     for entry in entries:
         path = folder / entry.name
         if _HIDDEN.fullmatch(entry.name):
@@ -82,6 +82,5 @@ def _is_data(name: str, account: _AccountExport | None) -> bool:
     if account:
         return re.fullmatch(account.posts, name) is not None
     suffix = suffix_of(name)
-    return (not suffix or suffix in DATA_SUFFIXES or bool(re.fullmatch(_X_POSTS, name))) and not _DOCUMENT.fullmatch(
-        name
-    )
+    may_be_data = not suffix or suffix in DATA_SUFFIXES or re.fullmatch(_X_POSTS, name) is not None
+    return may_be_data and not _DOCUMENT.fullmatch(name)

@@ -18,6 +18,9 @@ It gets the members before the list, and the list itself as an empty one.
 
 _TOO_DEEP = f"it is nested over {MAX_NESTING} levels deep"
 _MAX_ENVELOPE_MEMBERS, _MAX_ENVELOPE_LENGTH = 100, 100_000
+_MAX_ENVELOPE_DEPTH = 3
+_ORDINARY_RECORD_LENGTH = 50_000
+_LAST_TOKEN_LENGTH = 20
 _WRAPPERS = (
     "orderedItems data results bindings items records rows posts tweets statuses messages feed children table".split()
 )
@@ -79,10 +82,10 @@ def parse_leniently(line: str) -> Any:
     try:
         return _checked(_lenient.decode(line.strip(", \t\ufeff")), line)
     except (ValueError, RecursionError) as error:
-        return _fault(error, line)
+        return _unreadable(error, line)
 
 
-def _fault(error: Exception, raw: str) -> Unreadable:
+def _unreadable(error: Exception, raw: str) -> Unreadable:
     if DAMAGE in raw:
         return damage_in(raw)
     if isinstance(error, RecursionError):
@@ -99,8 +102,8 @@ def _checked(value: Any, raw: str) -> Any:
     if _is_too_deep(value, raw):
         return Unreadable(_TOO_DEEP)
     if _SURROGATE_ESCAPE.search(raw):  # a post that was cut in the middle of an emoji cannot be written as UTF-8
-        mended, count = _SURROGATE.subn("\ufffd", json.dumps(value, ensure_ascii=False))
-        return _lenient.decode(mended) if count else value
+        repaired, count = _SURROGATE.subn("\ufffd", json.dumps(value, ensure_ascii=False))
+        return _lenient.decode(repaired) if count else value
     return value
 
 
@@ -151,27 +154,33 @@ class JsonDocument:
 
     def _members(self, depth: int) -> Iterator[Record]:
         """Yield the records in the lists of the object that starts here, which is too large to hold."""
-        if self._next_mark() != "{" or depth > 3:
+        if self._next_mark() != "{" or depth > _MAX_ENVELOPE_DEPTH:
             self._stop(f"{TOO_LONG}: split or remove it")
         self._move_to(self._at + 1)
         found = False
         envelope: dict[str, Any] = {}
         while self._next_mark() != "}":
-            while not (key := _KEY.match(self._buffer, self._at)) or key.end() == len(self._buffer):
-                if len(self._buffer) - self._at > MAX_RECORD_LENGTH or not self._read_more():
-                    self._stop("the JSON breaks off here: mend it, or fetch the file again")
-            self._move_to(key.end())
-            name, is_list = key[0].split('"')[1], self._next_mark() == "["
+            name, is_list = self._key(), self._next_mark() == "["
             if (is_list and name in _WRAPPERS) or (member := self._value()) is None:
                 found = True
                 self._on_envelope(envelope | {name: []})
                 yield from self._items() if is_list else self._members(depth + 1)
                 self._on_envelope({})
-            elif len(envelope) < _MAX_ENVELOPE_MEMBERS and len(member[2] or "") < _MAX_ENVELOPE_LENGTH:
-                envelope[name] = member[1]
+            else:
+                _, value, raw = member
+                if len(envelope) < _MAX_ENVELOPE_MEMBERS and len(raw or "") < _MAX_ENVELOPE_LENGTH:
+                    envelope[name] = value
         self._move_to(self._at + 1)
         if not found:
             self._stop(f"{TOO_LONG}: save it as JSON Lines")
+
+    def _key(self) -> str:
+        """Read the name of the member that starts here, and move to its value."""
+        while not (key := _KEY.match(self._buffer, self._at)) or key.end() == len(self._buffer):
+            if len(self._buffer) - self._at > MAX_RECORD_LENGTH or not self._read_more():
+                self._stop("the JSON is cut short here: fix it, or fetch the file again")
+        self._move_to(key.end())
+        return key[0].split('"')[1]
 
     def _value(self) -> Record | None:
         """Read the value that starts here, or return None if it is too large."""
@@ -188,10 +197,10 @@ class JsonDocument:
                 broke_early = isinstance(error, RecursionError) or self._breaks_before_the_end(error)
                 if (broke_early or not has_more) and (end := self._end_of_brackets()):
                     raw = self._buffer[start:end]
-                    value = _fault(error, raw)
+                    value = _unreadable(error, raw)
                     break
                 if not has_more:
-                    self._stop("the JSON is cut short or broken from here on: mend it, or fetch the file again")
+                    self._stop("the JSON is cut short or broken from here on: fix it, or fetch the file again")
             if len(self._buffer) - start > MAX_RECORD_LENGTH:
                 return None
             has_more = self._read_more()
@@ -204,7 +213,7 @@ class JsonDocument:
         """Tell a malformed value from one that has only partly arrived, which fails in its last token."""
         if not isinstance(error, json.JSONDecodeError):
             return True
-        return not error.msg.startswith("Unterminated") and error.pos < len(self._buffer) - 20
+        return not error.msg.startswith("Unterminated") and error.pos < len(self._buffer) - _LAST_TOKEN_LENGTH
 
     def _end_of_brackets(self) -> int:
         """Return where a malformed value ends, or 0 if that is not known yet."""
@@ -243,7 +252,7 @@ class JsonDocument:
             for text in self._texts:
                 parts.append(text)
                 wanted -= len(text)
-                if text and (wanted <= 0 or held < 50_000):
+                if text and (wanted <= 0 or held < _ORDINARY_RECORD_LENGTH):
                     break
         except NamedropError as error:  # what came before a cut is still read
             self._failure = error

@@ -14,6 +14,7 @@ _BATCH_ROWS = 1024
 _BATCH_BYTES = 16_000_000
 _MAX_ROW_BYTES = 64_000_000
 _USUAL_ROW_BYTES = 20_000
+_MIN_DELTA_BATCH_ROWS = 64
 _MAX_EXPANSION = 5_000
 """How many times its own size a file may unpack to. Rows of a usual size do not count."""
 
@@ -73,7 +74,7 @@ def _longest_repeated(packed: Any, group: int, chunk: Any) -> int:
     """Return the length of the longest value that a column may store once and give many times."""
     stored: int = chunk.total_uncompressed_size
     if "DELTA_BYTE_ARRAY" in chunk.encodings:  # each value may repeat the last, and their lengths are not listed
-        return min(stored, _BATCH_BYTES // 64)
+        return min(stored, _BATCH_BYTES // _MIN_DELTA_BATCH_ROWS)
     if not chunk.has_dictionary_page or stored * _BATCH_ROWS < _BATCH_BYTES:
         return stored if chunk.has_dictionary_page else 0
     # The first row comes with the whole dictionary.

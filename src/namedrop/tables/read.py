@@ -28,6 +28,8 @@ _MARKUP_START = re.compile(
     re.IGNORECASE,
 )
 _DOCUMENT_MAGIC = (b"%PDF-", b"{\\rtf")
+_BINARY_START = 200
+_CHARACTERS_A_STRAY_NULL = 200
 
 _BEFORE_JSON = re.compile(r"\s*+(?:(?://|```)[^\n]*+\n\s*+)*+(window\.YTD\.[\w.]+\s*=\s*)?")
 _JSON_START = re.compile(r'\{\s*(?:"[^"\n]*"\s*:|\}|$)|\[\s*(?:\{\s*(?:"|$)|"[^"\n]*"\s*[,\]]|\]|$)')
@@ -85,8 +87,9 @@ def _with_columns(name: str, records: Iterator[Record]) -> Table:
     first = next(records, None)
     if first is None:
         return Table(name, None, records)
-    is_flat = isinstance(first[1], dict) and not any(isinstance(cell, dict) for cell in first[1].values())
-    return Table(name, list(first[1]) if is_flat else None, chain([first], records))
+    _, row, _ = first
+    is_flat = isinstance(row, dict) and not any(isinstance(cell, dict) for cell in row.values())
+    return Table(name, list(row) if is_flat else None, chain([first], records))
 
 
 @contextmanager
@@ -108,13 +111,7 @@ def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None, on
     name, suffix = opened.name, opened.suffix
     exact_head, exact_rest = _read_head(decode(opened.chunks, name, encoding, translate=False), opened.live)
     head, rest = with_plain_line_ends(exact_head), map(with_plain_line_ends, exact_rest)
-    if "\0" in head[:200] and head.count("\0") > max(len(head) // 200, head.count("\n")):
-        raise NamedropError(f"{name} is not text, Excel or Parquet: save it as UTF-8 CSV or JSON Lines")
-    if _MARKUP_START.match(head) or (suffix in _MARKUP_SUFFIXES | {".xls"} and head.lstrip().startswith("<")):
-        raise NamedropError(
-            f"{name} is a web page or XML: export it as JSON or CSV instead, "
-            "or open its table in a spreadsheet and save that as .xlsx"
-        )
+    _refuse_binary_and_markup(head, name, suffix)
     before = _BEFORE_JSON.match(head)
     assert before is not None
     start = before.end()
@@ -133,6 +130,17 @@ def _text_table(opened: Opened, vocabulary: Vocabulary, encoding: str | None, on
         if not any("\r" in line[:-1] for line in above):  # or else the rows end in a bare \r
             lines = split_lines(chain([exact_head], exact_rest))
     return Table(name, layout.columns, read_rows(lines, layout))
+
+
+def _refuse_binary_and_markup(head: str, name: str, suffix: str) -> None:
+    stray_nulls = max(len(head) // _CHARACTERS_A_STRAY_NULL, head.count("\n"))
+    if "\0" in head[:_BINARY_START] and head.count("\0") > stray_nulls:
+        raise NamedropError(f"{name} is not text, Excel or Parquet: save it as UTF-8 CSV or JSON Lines")
+    if _MARKUP_START.match(head) or (suffix in _MARKUP_SUFFIXES | {".xls"} and head.lstrip().startswith("<")):
+        raise NamedropError(
+            f"{name} is a web page or XML: export it as JSON or CSV instead, "
+            "or open its table in a spreadsheet and save that as .xlsx"
+        )
 
 
 def _read_head(texts: Iterator[str], live: bool) -> tuple[str, Iterator[str]]:

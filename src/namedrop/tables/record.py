@@ -23,7 +23,7 @@ _MAX_REBUILT_LENGTH = 1_000_000
 TOO_LONG = f"the record is over {MAX_RECORD_LENGTH:,} characters"
 
 Record = tuple[int, Any, str | None]
-"""The line or row number, the value (a dict for a table's row; an `Unreadable` for a fault), and the raw text."""
+"""The line or row number, the value (a dict for a table's row; an `Unreadable` for an error), and the raw text."""
 
 
 class Unreadable(ValueError):
@@ -62,5 +62,5 @@ def set_aside(file: str, record: Record, fault: Unreadable, on_bad: OnBad | None
             raw = raw[:KEPT_OF_LONG_RECORD] + CUT
     bad = BadRecord(file, line, str(fault), raw.replace(CUT, "...").replace(DAMAGE, ""))
     if on_bad is None:
-        raise NamedropError(f"{bad}: mend or remove that record")
+        raise NamedropError(f"{bad}: fix or remove that record")
     on_bad(bad)

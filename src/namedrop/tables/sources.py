@@ -27,6 +27,7 @@ DATA_ENDINGS = tuple(sorted(DATA_SUFFIXES | COMPRESSED_SUFFIXES))
 
 _MAX_NAMED = 8
 _MAGIC_LENGTH = 10
+_ZSTD_WINDOW_BITS = 31
 
 _log = logging.getLogger("namedrop")
 
@@ -36,7 +37,7 @@ class Opened(NamedTuple):
 
     name: str
     suffix: str
-    """In lower case, less any suffix for compression."""
+    """In lower case, without any suffix for compression."""
     chunks: Iterator[bytes]
     live: bool
     """Whether a read may wait for a writer."""
@@ -105,7 +106,9 @@ def open_source(source: Source, on_read: OnRead | None = None) -> Iterator[Opene
             stream: Any = io.BufferedReader(_Arriving(file, on_read), CHUNK)
             magic = stream.peek(_MAGIC_LENGTH)
         except OSError as error:
-            raise NamedropError(f"{name} cannot be read ({error.strerror}): check the path and its rights") from error
+            raise NamedropError(
+                f"{name} cannot be read ({error.strerror}): check the path and its permissions"
+            ) from error
         unpacked = _decompressor(stream, magic)
         if unpacked is not None:
             stream = stack.enter_context(unpacked)
@@ -145,7 +148,7 @@ def _decompressor(stream: Any, magic: bytes) -> Any:
     if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", magic):
         zstd = _zstd()
         # Reddit's dumps are written with a 2 GB window, which a decoder refuses unless told.
-        return zstd.ZstdFile(stream, options={zstd.DecompressionParameter.window_log_max: 31})
+        return zstd.ZstdFile(stream, options={zstd.DecompressionParameter.window_log_max: _ZSTD_WINDOW_BITS})
     return None
 
 

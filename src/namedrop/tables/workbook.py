@@ -63,7 +63,7 @@ def _read_sheets(sheets: list[_Sheet], name: str, vocabulary: Vocabulary) -> Ite
     is_bare_list = not best.header.known and len(best.columns) == 1
     for title, header, columns, head, rest in sheets:
         if columns != best.columns:
-            _log.warning("%s: passed over the sheet %r, which has other columns", name, title)
+            _log.warning("%s: skipped the sheet %r, which has other columns", name, title)
             continue
         skipped = 0 if is_bare_list else header.row + 1
         for number, row in enumerate(islice(chain(head, rest), skipped, None), skipped + 1):
