@@ -19,6 +19,7 @@ _SUFFIXED = re.compile(r"(\S+)[-_]([BIESLU])")
 _COMMENT = re.compile(r"#\s*[\w.:-]+(?: id)?\s*=\s|# id\s")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _SAMPLE_ROWS = 20_000
+_ROWS_TO_SEE_NUMBERING = 50
 
 Row = tuple[int, list[str]]
 """A line's number and cells."""
@@ -46,15 +47,12 @@ def line_blocks(text: str) -> Iterator[list[tuple[int, str]]]:
 
 def conll_posts(text: str) -> list[list[Row]]:
     """Return the rows of each post, without comments and document markers."""
-    blocks = (
-        [
-            (number, _cells(line))
-            for number, line in block
-            if not line.startswith("-DOCSTART-") and not _COMMENT.match(line)
-        ]
-        for block in line_blocks(text)
-    )
-    return [rows for rows in blocks if rows]
+    posts = []
+    for block in line_blocks(text):
+        lines = [(number, line) for number, line in block if not _COMMENT.match(line)]
+        if rows := [(number, _cells(line)) for number, line in lines if not line.startswith("-DOCSTART-")]:
+            posts.append(rows)
+    return posts
 
 
 def _cells(line: str) -> list[str]:
@@ -75,7 +73,7 @@ def find_layout(posts: Sequence[list[Row]]) -> ColumnOrder:
     if not candidates:
         raise LabelError("no column holds tags such as B-PER and O: give CoNLL columns or JSON spans", 1)
     tag = max(candidates, key=lambda index: (index > 0, *_entity_evidence(columns[index]), index))
-    numbered = tag > 1 and all(cell.isdecimal() for cell in columns[0][:50])
+    numbered = tag > 1 and all(cell.isdecimal() for cell in columns[0][:_ROWS_TO_SEE_NUMBERING])
     token = int(tag == 0 or numbered)
     tags = [_standard(cell) for cell in columns[tag]]
     opening = [after for before, after in zip(["O", *tags], tags, strict=False) if before == "O" and after]
@@ -105,7 +103,8 @@ def _holds_tags(column: Sequence[str], index: int, width: int) -> bool:
 def _entity_evidence(column: Sequence[str]) -> tuple[int, bool]:
     """Score a column as the one with entity tags. Chunk and sentiment tags do not name the usual entity types."""
     types = Counter((_standard(cell) or f"I-{cell}")[2:] for cell in column if cell not in _OUTSIDE)
-    return -1 if "NP" in types else sum(count for name, count in types.items() if open_type(name)), bool(types)
+    entities = -1 if "NP" in types else sum(count for name, count in types.items() if open_type(name))
+    return entities, bool(types)
 
 
 def conll_draft(rows: list[Row], layout: ColumnOrder, repairs: Repairs) -> Draft | None:
@@ -142,7 +141,7 @@ def _draft(tokens: Sequence[str], tags: list[str], separator: str, repairs: Repa
     if marks_starts and (broken := sum(tags[first][0] in "ILE" for first, _, _ in tag_runs(tags))):
         repairs["entities with no B- tag given one"] += broken
     example = join_tokens(tokens, tags, separator=separator)
-    return Draft(example.text, [Mark(*span[:3]) for span in example.spans])
+    return Draft(example.text, [Mark(span.start, span.end, span.type) for span in example.spans])
 
 
 def _standard(tag: str) -> str | None:

@@ -19,7 +19,7 @@ from namedrop.tables.sources import list_files, open_source
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"(?![ \t]+(?:O|[BIESLU]-\S+)\s)|\s*\[\s*\]\s*\Z')
 _TABLE_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15")
-_MORE_FAULTS_SHOWN = 5
+_MORE_ERRORS_SHOWN = 5
 
 _Post = tuple[int, str, Callable[[], Draft | None]]
 """Its line, what else helps to find it there, and how to read it."""
@@ -30,18 +30,18 @@ def read_labels(*paths: str | os.PathLike[str], repairs: Repairs | None = None) 
     repairs = Repairs() if repairs is None else repairs
     examples: dict[object, Example] = {}
     for path in map(_checked, paths):
-        faults: list[tuple[int, str]] = []
+        errors: list[tuple[int, str]] = []
         try:
             for line, place, read in _posts(path, repairs):
                 try:
                     if draft := read():
                         _add(examples, draft, repairs, f"{path}:{line}{place}")
                 except LabelError as error:
-                    faults.append((error.line or line, f"{place}: {error}"))
+                    errors.append((error.line or line, f"{place}: {error}"))
         except LabelError as error:
-            faults.append((error.line or 1, f": {error}"))
-        if faults:
-            raise NamedropError(_described(path, faults))
+            errors.append((error.line or 1, f": {error}"))
+        if errors:
+            raise NamedropError(_error_message(path, errors))
     return list(examples.values())
 
 
@@ -82,21 +82,29 @@ def _read_text(path: str) -> str:
 def _add(examples: dict[object, Example], draft: Draft, repairs: Repairs, origin: str) -> None:
     """Add a post. It replaces an earlier one with its id and text, or is merged with earlier answers about its text."""
     example = mended(draft, repairs, origin)
-    key = draft.text if draft.adds else len(examples) if draft.id is None else (draft.id, draft.text)
+    key: object
+    if draft.adds:
+        key = draft.text
+    elif draft.id is None:
+        key = len(examples)
+    else:
+        key = (draft.id, draft.text)
     if draft.adds and key in examples:
-        marks = {mark[:3]: mark for each in (examples[key], example) for mark in _answers(each)}
+        answers = _answers(examples[key]) + _answers(example)
+        marks = {(mark.start, mark.end, mark.type): mark for mark in answers}
         example = mended(replace(draft, marks=list(marks.values())), repairs, origin)
     examples[key] = example
 
 
 def _answers(example: Example) -> list[Mark]:
-    return [Mark(*span[:3], accepted=span in example.spans) for span in (*example.spans, *example.rejected)]
+    spans = (*example.spans, *example.rejected)
+    return [Mark(span.start, span.end, span.type, accepted=span in example.spans) for span in spans]
 
 
-def _described(path: str, faults: list[tuple[int, str]]) -> str:
-    (line, message), *others = faults
+def _error_message(path: str, errors: list[tuple[int, str]]) -> str:
+    (line, message), *others = errors
     if not others:
         return f"{path}, line {line}{message}"
     lines = list(dict.fromkeys(str(line) for line, _ in others))
-    shown = ", ".join(lines[:_MORE_FAULTS_SHOWN]) + ", ..." * (len(lines) > _MORE_FAULTS_SHOWN)
+    shown = ", ".join(lines[:_MORE_ERRORS_SHOWN]) + ", ..." * (len(lines) > _MORE_ERRORS_SHOWN)
     return f"{path}, line {line}{message} (and {len(others):,} more, on line{'s' * (len(lines) > 1)} {shown})"

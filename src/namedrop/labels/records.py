@@ -1,4 +1,4 @@
-"""JSON records with spans (namedrop's own, Prodigy's, Label Studio's and their likes), or with tagged tokens."""
+"""JSON records with spans (namedrop's own, Prodigy's, Label Studio's and similar ones), or with tagged tokens."""
 
 import json
 import re
@@ -37,7 +37,7 @@ def json_records(text: str) -> Iterator[tuple[int, Any]]:
             value, position = decode(text, position)
         except json.JSONDecodeError as error:
             at = error.lineno if opening else line
-            raise LabelError(f"this is not valid JSON ({error.msg}): mend or remove the record", at) from error
+            raise LabelError(f"this is not valid JSON ({error.msg}): fix or remove the record", at) from error
         except (ValueError, RecursionError) as error:
             raise LabelError("this JSON is too deep or holds too long a number: remove the record", line) from error
         yield line, value
@@ -87,10 +87,10 @@ def _plain(record: Record) -> Draft:
         raise LabelError('"complete" is neither true nor false: write one of them, with no quotes')
     marks = [mark for span in _span_list(record) or () for mark in _marks(span)]
     post_id = str(record["id"]) if "entities" in record and record.get("id") is not None else None
-    return Draft(_text(record, marks), marks, complete, post_id, in_utf16=_is_doccanos(record))
+    return Draft(_text(record, marks), marks, complete, post_id, in_utf16=_is_from_doccano(record))
 
 
-def _is_doccanos(record: Record) -> bool:
+def _is_from_doccano(record: Record) -> bool:
     spans = _span_list(record) or ()
     has_its_spans = any(isinstance(span, dict) and "start_offset" in span for span in spans)
     return has_its_spans or any(key in record for key in _DOCCANO_KEYS) or ("id" in record and "label" in record)

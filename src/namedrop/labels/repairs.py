@@ -1,4 +1,4 @@
-"""Check a post's marks, and mend those whose meaning is clear."""
+"""Check a post's marks, and repair those whose meaning is clear."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -18,7 +18,7 @@ Repairs = Counter[str]
 
 
 class LabelError(Exception):
-    """A fault in one post. Whoever reads the file adds its name."""
+    """An error in one post. Whoever reads the file adds its name."""
 
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message)
@@ -59,28 +59,39 @@ def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
     text = draft.text
     if len(text) > MAX_POST_LENGTH:
         raise LabelError(f"the post is over {MAX_POST_LENGTH:,} characters: split it")
-    marks: dict[tuple[int, int, str, bool], Mark] = {}
-    for mark in _placed(text, _in_code_points(draft, repairs), repairs):
-        key = (mark.start, mark.end, mark.type, mark.match is None)
-        if key in marks and marks[key].accepted != mark.accepted:
-            raise LabelError(f"{_quoted(text, mark)} is both accepted and rejected: keep one verdict")
-        if key in marks:
-            repairs["repeated spans dropped"] += 1
-        marks[key] = mark
-    ordered = [marks[key] for key in sorted(marks, key=lambda key: (key[0], -key[1], key[2:]))]
+    marks = _without_duplicates(text, _placed(text, _in_code_points(draft, repairs), repairs), repairs)
+    spans, rejected, judgements, links = [], [], [], []
+    for mark in marks:
+        if mark.match:
+            judgements.append(Judgement(mark.start, mark.end, model_kind(mark.type), mark.accepted, mark.match))
+        elif mark.accepted:
+            spans.append(Span(mark.start, mark.end, mark.type))
+        else:
+            rejected.append(Span(mark.start, mark.end, mark.type))
+        if mark.entry:
+            links.append(Link(mark.start, mark.end, mark.type, mark.entry, mark.added))
     return Example(
         text,
-        _flattened(text, [Span(*mark[:3]) for mark in ordered if mark.accepted and not mark.match], repairs),
-        tuple(
-            Judgement(mark.start, mark.end, model_kind(mark.type), mark.accepted, mark.match)
-            for mark in ordered
-            if mark.match
-        ),
+        _flattened(text, spans, repairs),
+        tuple(judgements),
         draft.complete,
-        rejected=tuple(Span(*mark[:3]) for mark in ordered if not mark.accepted and not mark.match),
+        rejected=tuple(rejected),
         origin=origin,
-        links=tuple(Link(*mark[:3], mark.entry, mark.added) for mark in ordered if mark.entry),
+        links=tuple(links),
     )
+
+
+def _without_duplicates(text: str, marks: Iterator[Mark], repairs: Repairs) -> list[Mark]:
+    """Keep the last of each repeated mark, and sort them by their start, longest first."""
+    distinct: dict[tuple[int, int, str, bool], Mark] = {}
+    for mark in marks:
+        key = (mark.start, -mark.end, mark.type, mark.match is None)
+        if key in distinct:
+            if distinct[key].accepted != mark.accepted:
+                raise LabelError(f"{_quoted(text, mark)} is both accepted and rejected: keep one verdict")
+            repairs["repeated spans dropped"] += 1
+        distinct[key] = mark
+    return [distinct[key] for key in sorted(distinct)]
 
 
 def _in_code_points(draft: Draft, repairs: Repairs) -> list[Mark]:
@@ -103,7 +114,7 @@ def _in_code_points(draft: Draft, repairs: Repairs) -> list[Mark]:
 
 def _is_whole_words(text: str, mark: Mark) -> bool:
     surface = text[mark.start : mark.end]
-    cuts_word = any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in mark[:2])
+    cuts_word = any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (mark.start, mark.end))
     return _fits(text, mark) and surface != "" and surface == surface.strip() and not cuts_word
 
 
@@ -142,7 +153,9 @@ def _recounted(text: str, marks: list[Mark]) -> list[Mark] | None:
             mark._replace(start=bisect_left(offsets, mark.start), end=bisect_left(offsets, mark.end)) for mark in marks
         ]
         if all(
-            _fits(text, new) and (offsets[new.start], offsets[new.end]) == old[:2] and (unit == 2 or old.surface)
+            _fits(text, new)
+            and (offsets[new.start], offsets[new.end]) == (old.start, old.end)
+            and (encoding != "utf-8" or old.surface)
             for old, new in zip(marks, counted, strict=True)
         ):
             return counted
@@ -151,14 +164,14 @@ def _recounted(text: str, marks: list[Mark]) -> list[Mark] | None:
 
 def _moved(text: str, mark: Mark) -> Mark:
     """Move a mark to where its text is, or shorten one that ends one character past the post."""
-    start, end, _, surface = mark[:4]
+    start, end, surface = mark.start, mark.end, mark.surface
     if not surface:
         if 0 <= start < len(text) == end - 1:
             return mark._replace(end=len(text))
-        raise LabelError(f"the span {start}-{end} is no stretch of a text of {len(text)} characters: mend its offsets")
+        raise LabelError(f"the span {start}-{end} is no stretch of a text of {len(text)} characters: fix its offsets")
     if not (start >= 0 and text.startswith(surface, start)):
         if text.count(surface) != 1:
-            raise LabelError(f"the text at {start}-{end} is not {surface[:40]!r}: mend the span's offsets")
+            raise LabelError(f"the text at {start}-{end} is not {surface[:40]!r}: fix the span's offsets")
         start = text.index(surface)
     return mark._replace(start=start, end=start + len(surface))
 
@@ -169,7 +182,7 @@ def _flattened(text: str, spans: list[Span], repairs: Repairs) -> tuple[Span, ..
     for span in spans:
         if not flat or span.start >= (last := flat[-1]).end:
             flat.append(span)
-        elif span.end <= last.end and span[:2] != last[:2]:
+        elif span.end <= last.end and (span.start, span.end) != (last.start, last.end):
             repairs["spans inside longer ones dropped"] += 1
         elif span.type == last.type:
             repairs["overlapping spans of one type joined"] += 1

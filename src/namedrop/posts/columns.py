@@ -55,6 +55,11 @@ _PERSON_WORDS = frozenset(
     "account profile".split()
 )
 _NAME_WORDS = frozenset("name display screen full unique id posted created twitter".split())
+_MAX_NAME_LENGTH = 100
+
+# How a guessed column is ranked, from the best down.
+_UTC_NAME, _TIME_NAME, _TIME_WORD_IN_NAME, _TIMESTAMP_VALUE = range(4)
+_PERSON_NAME, _BARE_NAME, _PERSON_ID = range(3)
 
 
 class Chosen(NamedTuple):
@@ -97,7 +102,7 @@ class Columns(NamedTuple):
 
 
 class NoSuchColumn(Unreadable):
-    """A fault of one record in JSON, and of the whole file in a table."""
+    """An error in one record in JSON, and in the whole file in a table."""
 
 
 def find_columns(row: Mapping[str, Any], chosen: Chosen) -> Columns:
@@ -154,36 +159,36 @@ def _title_of(body: str, columns: Sequence[str]) -> list[str]:
 
 
 def _words(column: str) -> set[str]:
-    return {word.lower() for word in _WORD.findall(column[:100])}
+    return {word.lower() for word in _WORD.findall(column[:_MAX_NAME_LENGTH])}
 
 
 def _likely_date(row: Mapping[str, Any]) -> str | None:
     """Find a date such as `tweet_created`. The less that the name says, the more the value must."""
-    ranked = []
+    ranks: dict[str, int] = {}
     for column, value in row.items():
         words, written = _words(column), cell_text(value)
         if words & _OTHER_TIMES or isinstance(value, list | bool):
             continue
         if words & _TIME_WORDS and words <= _TIME_WORDS | _TIME_UNITS | _POST_WORDS:
             if is_missing(value) or is_date(value):
-                ranked.append((0 if "utc" in words else 1, column))
+                ranks[column] = _UTC_NAME if "utc" in words else _TIME_NAME
         elif words & _TIME_WORDS and not written.replace(".", "").isdecimal() and is_date(value):
-            ranked.append((2, column))
+            ranks[column] = _TIME_WORD_IN_NAME
         elif _TIMESTAMP.match(written) and is_date(value):
-            ranked.append((3, column))
-    return min(ranked, key=lambda found: found[0])[1] if ranked else None
+            ranks[column] = _TIMESTAMP_VALUE
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
 def _likely_author(row: Mapping[str, Any]) -> str | None:
     """Find an author such as `from_user` or `authorDisplayName`. A name comes before an id."""
-    ranked = []
+    ranks: dict[str, int] = {}
     is_about_tweets = named_column("tweet_id", list(row)) is not None
     for column, value in row.items():
         words = _words(column)
         if isinstance(value, list | bool) or cell_text(value).lower().startswith(("http", "true", "false")):
             continue
         if words & _PERSON_WORDS and words <= _PERSON_WORDS | _NAME_WORDS | _POST_WORDS:
-            ranked.append((2 if "id" in words and "unique" not in words else 0, column))
+            ranks[column] = _PERSON_ID if "id" in words and "unique" not in words else _PERSON_NAME
         elif words == {"name"} and is_about_tweets:
-            ranked.append((1, column))
-    return min(ranked, key=lambda found: found[0])[1] if ranked else None
+            ranks[column] = _BARE_NAME
+    return min(ranks, key=ranks.__getitem__, default=None)

@@ -93,11 +93,11 @@ class PostFile:
             chosen = chosen._replace(text=chosen.text or ("text",), id=chosen.id or named_column("id", columns))
             records = in_results.one_row_a_post(records)
         head = list(islice(records, 1))  # no more, since a pipe's next row may be long in coming
-        first_row = head[0][1] if head and isinstance(head[0][1], dict) and not is_results else {}
+        first_row = {} if is_results else next((row for _, row, _ in head if isinstance(row, dict)), {})
         try:
             reader = self._table_reader(dict.fromkeys(columns) | first_row, chosen, is_json=False)
-        except NoSuchColumn as fault:
-            raise NamedropError(f"{name}: {fault}") from None
+        except NoSuchColumn as error:
+            raise NamedropError(f"{name}: {error}") from None
         self._check_for_columns()
         return chain(head, records), reader if include_private or is_results else unless_private(reader, columns)
 
@@ -135,7 +135,7 @@ class PostFile:
     def _posts(self, records: Iterator[Record], reader: Reader) -> Iterator[Post]:
         counts = self._reading.counts
         for record in records:
-            line, value, _ = record
+            line, value, raw = record
             try:
                 if type(value) is Unreadable:
                     raise value
@@ -143,10 +143,10 @@ class PostFile:
                     counts.private += count_messages(value)
                     continue
                 found = reader(value, counts.posts + counts.bad + 1)
-                if type(found) is Post and len(found[0]) > MAX_POST_LENGTH:
+                if type(found) is Post and len(found.text) > MAX_POST_LENGTH:
                     raise Unreadable(f"the post is over {MAX_POST_LENGTH:,} characters")
-            except Unreadable as fault:
-                self._set_aside(record, fault)
+            except Unreadable as error:
+                self._set_aside(record, error)
                 continue
             except _UnsettledDate as date:
                 raise NamedropError(
@@ -154,7 +154,7 @@ class PostFile:
                     "pass --date-order dmy or --date-order mdy"
                 ) from None
             except NoHeader:
-                column = self._reading.chosen.names()[0][1]
+                _, column = self._reading.chosen.names()[0]
                 raise NamedropError(
                     f"{self._name} has no header with the column {column!r}: check the column's name"
                 ) from None
@@ -164,22 +164,22 @@ class PostFile:
             elif isinstance(found, Page):
                 yield from self._posts(((line, item, None) for item in found.items), found.reader)
             elif isinstance(found, Thread):
-                yield from self._posts(((line, part, record[2]) for part in found), lambda part, _: part)
+                yield from self._posts(((line, part, raw) for part in found), lambda part, _: part)
             elif isinstance(found, Private):
                 counts.private += found.messages
             else:
                 counts.not_posts += 1
 
-    def _set_aside(self, record: Record, fault: Unreadable) -> None:
-        if isinstance(fault, NoSuchColumn) and self._reading.counts.posts == self._posts_before:
-            self._textless.append(fault)
+    def _set_aside(self, record: Record, error: Unreadable) -> None:
+        if isinstance(error, NoSuchColumn) and self._reading.counts.posts == self._posts_before:
+            self._textless.append(error)
             self._check_for_text(1 if self._reading.on_bad is None else _RECORDS_TO_FIND_TEXT)
         self._reading.counts.bad += 1
-        set_aside(self._name, record, fault, self._reading.on_bad)
+        set_aside(self._name, record, error, self._reading.on_bad)
 
-    def _check_for_text(self, faults: int) -> None:
+    def _check_for_text(self, limit: int) -> None:
         """Raise if no record has had a text column. That is one mistake, and not a million bad records."""
-        if len(self._textless) >= faults and self._reading.counts.posts == self._posts_before:
+        if len(self._textless) >= limit and self._reading.counts.posts == self._posts_before:
             raise NamedropError(f"{self._name}: {self._textless[0]}") from None
 
     def warn_of_rounded_id(self, written: str) -> None:
@@ -232,5 +232,3 @@ class PostFile:
 
 class _UnsettledDate(Exception):
     """An ambiguous date. It is not a ValueError, so it stops the run instead of going under `meta`."""
-
-    pass

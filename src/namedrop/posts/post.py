@@ -25,4 +25,4 @@ class Post(NamedTuple):
 
 
 new_post: Callable[[tuple[Any, ...]], Post] = partial(tuple.__new__, Post)
-"""Makes a post from all its fields in order. For the readers' inner loops, where it takes half the time of `Post`."""
+"""Make a post from all its fields in order. For the readers' inner loops, where it takes half the time of `Post`."""

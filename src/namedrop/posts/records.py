@@ -118,7 +118,8 @@ class RecordReader:
         return self._as_table(sample)
 
     def _by_fields(self, sample: dict[str, Any]) -> Reader | None:
-        if platform := in_results.post_from_result if in_results.is_result(sample) else platform_reader(sample):
+        platform = in_results.post_from_result if in_results.is_result(sample) else platform_reader(sample)
+        if platform:
             return partial(_from_platform, platform)
         if isinstance(sample.get("tweet"), dict):
             return lambda record, _: Page([record["tweet"]], self.read)
@@ -127,10 +128,9 @@ class RecordReader:
         try:
             return self._as_table(sample)
         except NoSuchColumn:
-            # A post whose text is unclear is a fault, and its replies must not stand in for it.
-            is_post = _key_of(wrapped_records(sample), sample) in _REPLIES and (
-                TEXT.matches(sample) or AUTHOR.matches(sample)
-            )
+            # A post whose text is unclear is an error, and its replies must not stand in for it.
+            has_replies = _key_of(wrapped_records(sample), sample) in _REPLIES
+            is_post = has_replies and (TEXT.matches(sample) or AUTHOR.matches(sample))
             return (lambda record, position: self._as_table(record)(record, position)) if is_post else None
 
     def _from_thread(self, reader: Reader, paths: list[str], record: dict[str, Any], position: int) -> Found:
@@ -144,7 +144,8 @@ class RecordReader:
         if _is_whole_frame(record):
             raise NoSuchColumn("it holds a whole data frame: in pandas, save with orient='records'")
         if not self._chosen.text and (page := x.page_of(record)):
-            return Page(page[0], partial(_from_platform, partial(x.from_v2, includes=page[1])))
+            tweets, includes = page
+            return Page(tweets, partial(_from_platform, partial(x.from_v2, includes=includes)))
         if paths and (items := _records_at(record, paths)):
             return Page(_records_at(record, ["post"]) + items, self.read)
         if (wrapped := wrapped_records(record)) is not None and _key_of(wrapped, record) not in _ATTACHMENTS:

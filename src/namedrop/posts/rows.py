@@ -15,7 +15,7 @@ _NO_VALUE = MISSING | {"[deleted]", "[removed]"}
 
 
 class CellReader(Protocol):
-    """Reads the cells whose faults are told once for a whole file."""
+    """Reads the cells whose problems are reported once for a whole file."""
 
     def parse_date(self, value: Any) -> datetime | None:
         """Parse a cell as a date. Raises ValueError if it is not one."""
@@ -51,6 +51,7 @@ class RowReader:
 
     def post(self, row: dict[Any, Any], position: int) -> Post | None:
         """Return the row's post, or None for a row of totals. What is left of the row becomes the post's `meta`."""
+        # This runs for every row, so its steps are written inline: the text, the id, and then the other columns.
         text = row.get(self._text)
         if type(text) is not str:
             text = self._joined_text(row) if self._text is None else _as_text(row, self._text)
@@ -65,6 +66,7 @@ class RowReader:
                 row.pop(column, None)
         if self._clean:
             text = self._clean(text)
+
         post_id = row.get(self._id, "")
         if type(post_id) is not str or not post_id.isalnum():  # most ids need no cleaning
             post_id = id_text(post_id)
@@ -73,6 +75,7 @@ class RowReader:
             post_id = ""
         else:
             row.pop(self._id, None)
+
         created_at = lang = author = repost = None
         if self._date is not None and (written := row.pop(self._date, None)) is not None:
             try:

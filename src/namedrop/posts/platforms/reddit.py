@@ -8,7 +8,8 @@ from namedrop.posts.post import Post
 from namedrop.tables.columns import id_text
 from namedrop.tables.dates import time_or_none
 
-_LOST = ("[deleted]", "[removed]", "", None)
+_DELETED = ("[deleted]", "[removed]", "", None)
+_COMMENT, _SUBMISSION, _MESSAGE = "t1", "t3", "t4"
 
 
 def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] | None:
@@ -23,11 +24,11 @@ def reader_for(keys: KeysView[str]) -> Callable[[dict[str, Any]], Post | None] |
 
 def whole_text(title: Any, body: Any) -> str:
     """Join a submission's title and body. The text is empty if both were deleted."""
-    return unescape("\n\n".join([part for part in (title, body) if part not in _LOST]))
+    return unescape("\n\n".join([part for part in (title, body) if part not in _DELETED]))
 
 
 def _from_listed(child: dict[str, Any]) -> Post | None:
-    return _from_thing(child["data"]) if child["kind"] in ("t1", "t3", "t4") else None
+    return _from_thing(child["data"]) if child["kind"] in (_COMMENT, _SUBMISSION, _MESSAGE) else None
 
 
 def _from_thing(thing: dict[str, Any]) -> Post | None:
@@ -40,7 +41,7 @@ def _from_thing(thing: dict[str, Any]) -> Post | None:
         id_text(thing.get("id")) or None,
         time_or_none(thing["created_utc"]),
         None,
-        None if author in _LOST else author,
+        None if author in _DELETED else author,
         bool(thing.get("crosspost_parent")),
         {key: thing[key] for key in ("subreddit", "score") if key in thing} or None,
     )

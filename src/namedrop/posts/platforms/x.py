@@ -10,6 +10,8 @@ from namedrop.tables.columns import id_text
 from namedrop.tables.dates import time_or_none
 
 NOTES_FILE = "note-tweet.js"
+_NOTE_START = 20
+"""How many of a note's first characters its shortened post must hold."""
 
 _V1_KEYS = frozenset("user entities truncated retweeted_status extended_tweet display_text_range".split())
 _V2_KEYS = frozenset(
@@ -105,4 +107,4 @@ def archived_note(record: Any) -> tuple[datetime | None, str] | None:
 def with_whole_text(post: Post, notes: Mapping[datetime | None, str]) -> Post:
     """Restore the text of a long post that an archive has cut short. Only the time links the two."""
     note = notes.get(post.created_at, "")
-    return post._replace(text=note) if note and note[:20] in post.text else post
+    return post._replace(text=note) if note and note[:_NOTE_START] in post.text else post
