@@ -39,7 +39,7 @@ def create_app(
     token: str | None = None,
     limits: Limits = Limits(),  # noqa: B008
 ) -> FastAPI:
-    """The service takes over the `recognizers`, one for each worker thread."""
+    """Create the application. It takes ownership of the `recognizers`, one for each worker thread."""
     metrics = Metrics()
     metrics.catalog_entries.set_function(lambda: len(catalog.current))
     batcher = Batcher(recognizers, limits.queued_posts, metrics)
@@ -69,7 +69,7 @@ def create_app(
     app.add_middleware(Gate, token=token, limits=limits, metrics=metrics)
 
     @app.exception_handler(NamedropError)
-    async def file_fault(_: Request, error: NamedropError) -> Response:
+    async def file_error(_: Request, error: NamedropError) -> Response:
         return JSONResponse({"detail": str(error)}, 503)
 
     @app.get("/health", tags=["Service"], summary="Whether the service is ready")
@@ -95,10 +95,12 @@ def create_app(
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     routers = [post_routes(batcher, current_catalog, threshold, limits), catalog_routes(catalog), service]
+    if review:
+        routers.append(review_routes(review, lambda: catalog.current))
     # The gate checks the token. This only gives /docs a place to enter it.
-    documented = [Depends(HTTPBearer(auto_error=False))] if token else []
-    for router in (*routers, *([review_routes(review, lambda: catalog.current)] if review else [])):
-        app.include_router(router, dependencies=documented)
+    token_field = [Depends(HTTPBearer(auto_error=False))] if token else []
+    for router in routers:
+        app.include_router(router, dependencies=token_field)
     app.include_router(page_routes())
     return app
 

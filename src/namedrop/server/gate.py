@@ -1,4 +1,4 @@
-"""What every request passes through: access, limits, safe headers and metrics."""
+"""The middleware that every request passes through."""
 
 import asyncio
 import time
@@ -20,6 +20,8 @@ _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 
 
 class Gate:
+    """Checks access and limits, adds security headers, and records metrics."""
+
     def __init__(self, app: ASGIApp, token: str | None, limits: Limits, metrics: Metrics) -> None:
         self._app, self._token, self._limits, self._metrics = app, token, limits, metrics
         self._open_requests = self._open_bytes = 0
@@ -30,7 +32,7 @@ class Gate:
             return
         began, status = time.perf_counter(), 500
 
-        async def send_safely(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
@@ -42,14 +44,14 @@ class Gate:
             headers = Headers(scope=scope)
             check_request(scope["path"], headers, self._token)
             self._check_size(int(headers.get("content-length", 0)))
-            with self._admitted(scope["path"], receive) as bounded:
-                await self._app(scope, bounded, send_safely)
+            with self._admitted(scope["path"], receive) as limited_receive:
+                await self._app(scope, limited_receive, send_with_headers)
         except HTTPException as refusal:
-            await JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)(
-                scope, receive, send_safely
-            )
+            response = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
+            await response(scope, receive, send_with_headers)
         finally:
-            self._metrics.answered(getattr(scope.get("route"), "path", "other"), status, time.perf_counter() - began)
+            route = getattr(scope.get("route"), "path", "other")
+            self._metrics.record_request(route, status, time.perf_counter() - began)
 
     def _check_size(self, size: int) -> None:
         if size > self._limits.body_bytes:
@@ -57,14 +59,17 @@ class Gate:
 
     @contextmanager
     def _admitted(self, path: str, receive: Receive) -> Iterator[Receive]:
-        """Counts a request and its body until it is answered. A chunked body's size shows only as it arrives."""
+        """Count a request and its body until it is answered, and yield a `receive` that enforces the limits.
+
+        The size of a chunked body is known only as it arrives.
+        """
         limits, size, has_ended = self._limits, 0, False
         # A busy service is still alive, and must be able to say how busy.
         if self._open_requests >= limits.open_requests and path not in ("/health", "/metrics"):
             raise too_busy(f"{limits.open_requests:,} requests are waiting")
         deadline = asyncio.get_running_loop().time() + limits.body_seconds
 
-        async def bounded() -> Message:
+        async def limited_receive() -> Message:
             nonlocal size, has_ended
             try:
                 async with asyncio.timeout_at(None if has_ended else deadline):
@@ -82,7 +87,7 @@ class Gate:
 
         self._open_requests += 1
         try:
-            yield bounded
+            yield limited_receive
         finally:
             self._open_requests -= 1
             self._open_bytes -= size

@@ -17,6 +17,8 @@ from namedrop.catalog.store import editing
 
 
 class ListEdits:
+    """The files of added and removed entries that belong to some lists."""
+
     def __init__(self, lists: Sequence[Path], kind: str | None) -> None:
         self._kind = kind
         self._has_several_lists = len(lists) > 1
@@ -30,13 +32,15 @@ class ListEdits:
     def applied_to(self, listed: Catalog) -> Catalog:
         """Return a copy of the lists' catalog with the changes made."""
         catalog = copy(listed)
-        # The first list's files are the ones that are written, so they have the last word.
+        # The first list's files are the ones that are written, so they are applied last.
         for added_path, removed_path in zip(self._added_paths[::-1], self._removed_paths[::-1], strict=True):
-            added = _loaded(added_path, self._kind)
-            hidden, edited = self._rows_of(listed, added, _loaded(removed_path), is_first=added_path == self.added_path)
+            added = _load_or_empty(added_path, self._kind)
+            hidden, edited = self._rows_of(
+                listed, added, _load_or_empty(removed_path), is_first=added_path == self.added_path
+            )
             catalog.remove(*(row for row in hidden if catalog.get(row.id) == row))
             catalog.remove(*(row for _, row in edited if catalog.get(row.id)))
-            # An edited entry stands in for its row, under the id that the row has in this order of the lists.
+            # An edited entry replaces its row, under the id that the row has in this order of the lists.
             if moved := [(entry, row) for entry, row in edited if entry.id != row.id]:
                 added.remove(*(entry for entry, _ in moved))
                 catalog.add(*(replace(entry, id=row.id) for entry, row in moved))
@@ -51,7 +55,7 @@ class ListEdits:
                 removed.add(*self.with_free_ids(removed, rows))
 
     def unhide(self, rows: Sequence[Entry]) -> None:
-        """Let these rows of the lists count again."""
+        """Record that these rows of the lists are no longer removed."""
         self._delete(self._removed_paths, rows)
 
     def drop_other_copies(self, entries: Sequence[Entry]) -> None:
@@ -59,7 +63,10 @@ class ListEdits:
         self._delete(self._added_paths[1:], entries)
 
     def with_free_ids(self, stored: Catalog, entries: Sequence[Entry]) -> Iterator[Entry]:
-        """Put a prefix on each id that the file holds for another thing, from another order of the lists."""
+        """Yield the entries, with a prefix on each id that `stored` already uses for another thing.
+
+        Such a clash comes from a run with the lists in another order.
+        """
         for entry in entries:
             while self._has_several_lists and (other := stored.get(entry.id)) and not is_same_thing(other, entry):
                 entry = replace(entry, id=f"other:{entry.id}")
@@ -101,5 +108,5 @@ class ListEdits:
                     catalog.remove(*(each for each in copies if catalog.get(each.id)))
 
 
-def _loaded(path: Path, kind: str | None = None) -> Catalog:
+def _load_or_empty(path: Path, kind: str | None = None) -> Catalog:
     return Catalog.load(path, type=kind) if path.exists() else Catalog()

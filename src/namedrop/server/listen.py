@@ -1,4 +1,4 @@
-"""Open a port, and answer on it."""
+"""Open a port, and serve the application on it."""
 
 import os
 import socket
@@ -14,6 +14,7 @@ _SHUTDOWN_SECONDS = 30
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:
+    """Return a listening socket. An address that other machines can reach needs a token."""
     check_exposure(host, token)
     address = "127.0.0.1" if host.lower() == "localhost" else host
     try:
@@ -29,13 +30,17 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
 
 
 def url_of(listener: socket.socket) -> str:
+    """Return the URL at which this machine reaches the socket."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def new_server(app: ASGIApp) -> uvicorn.Server:
-    """It logs no requests, since their addresses can hold users' names. On a signal it first answers those begun."""
+    """Create the Uvicorn server, which finishes the open requests before it stops on a signal.
+
+    It logs no requests, since their URLs can hold users' names.
+    """
     config = uvicorn.Config(
         app,
         http=BoundedHttpProtocol,

@@ -7,6 +7,8 @@ from namedrop.catalog.entry import Entry
 from namedrop.catalog.store.lookup import look_up
 from namedrop.text.fold import fold_words
 
+_YEAR_DIGITS = 4
+
 
 def search(catalog: Catalog, query: str) -> Iterator[Entry]:
     """Yield the entries that fit the query as a whole, and then those that hold all its words, as "lord rings" does.
@@ -20,10 +22,10 @@ def search(catalog: Catalog, query: str) -> Iterator[Entry]:
     words = fold_words(query)
     if len(words) > 1:
         # A year is in no index, and a long word is in the fewest names.
-        rarest = max(words, key=lambda word: (not (word.isdigit() and len(word) == 4), len(word)))
+        rarest = max(words, key=lambda word: (not (word.isdigit() and len(word) == _YEAR_DIGITS), len(word)))
         for entry in look_up(catalog, rarest):
-            its_words = searched_words(entry)
-            if entry.id not in seen and all(f" {word}" in its_words for word in words):
+            entry_words = searched_words(entry)
+            if entry.id not in seen and all(f" {word}" in entry_words for word in words):
                 yield entry
 
 

@@ -25,16 +25,18 @@ from namedrop.watch.live_catalog import LiveCatalog, file_stamp
 
 DEFAULT_PATH = Path(f"namedrop-catalog{SUFFIX}")
 
-_MOST_KEPT_FOR_UNDO = 1_000
+_MAX_KEPT_FOR_UNDO = 1_000
 
 _log = logging.getLogger("namedrop")
 
 
 class RefusedChange(NamedropError):
-    """The change does not fit the catalog, whose files are in order."""
+    """A change that conflicts with the catalog's entries, as opposed to an error in its files."""
 
 
 class UnknownEntry(RefusedChange):
+    """A request for an id that the catalog does not have."""
+
     def __init__(self, entry_id: str) -> None:
         super().__init__(f"the catalog has no entry {entry_id!r}: look for it with /catalog?q=NAME")
 
@@ -49,6 +51,8 @@ class _Change(NamedTuple):
 
 
 class ServedCatalog:
+    """The service's catalog, kept in step with its files. Threads may share it."""
+
     def __init__(self, paths: Sequence[Path], kind: str | None) -> None:
         self.kind = kind
         self._change_lock, self._load_lock = threading.Lock(), threading.Lock()
@@ -65,15 +69,16 @@ class ServedCatalog:
 
     @property
     def has_lists(self) -> bool:
-        """Tell whether the changes are kept apart, so that other commands do not see them."""
+        """Whether the changes are kept apart from the lists, so that other commands do not see them."""
         return self._lists is not None
 
     @property
     def is_stale(self) -> bool:
-        return self._stamps() != self._loaded
+        """Whether the saved files have changed since they were loaded."""
+        return self._stamps() != self._loaded_stamps
 
     def refresh(self) -> None:
-        """Take in what another program saved, or wait for the thread that is doing so."""
+        """Load what another program saved, or wait for the thread that is doing so."""
         if self.is_stale:
             with self._load_lock:
                 if self.is_stale:
@@ -87,6 +92,7 @@ class ServedCatalog:
                 self._load_or_keep()
 
     def add(self, entries: Sequence[Entry], *, overwrite: bool) -> Changes:
+        """Add entries, or merge them into known ones. With `overwrite`, they replace the known ones."""
         with self._changing() as change:
             try:
                 changes = merge_into(change.draft, entries, overwrite=overwrite)
@@ -97,7 +103,7 @@ class ServedCatalog:
         return changes
 
     def edit(self, entry_id: str, fields: dict[str, Any]) -> Entry:
-        """Change some fields of an entry. An id that was made from its name, type and year is made anew."""
+        """Change some fields of an entry. An id that was derived from its name, type and year is derived again."""
         with self._changing() as change:
             if (old := change.draft.get(entry_id)) is None:
                 raise UnknownEntry(entry_id)
@@ -109,25 +115,28 @@ class ServedCatalog:
         return new
 
     def remove(self, ids: Sequence[str], names: Sequence[str]) -> list[Entry]:
-        """All of them or none."""
+        """Remove entries by id or name, and return them. If one cannot be removed, none is."""
         with self._changing() as change:
             try:
                 removed = remove_from(change.draft, names, ids)
             except NamedropError as error:
                 message = str(error).replace("pass --id for one, or --all", "send its id")
                 raise RefusedChange(message.replace("`namedrop catalog search`", "/catalog?q=NAME")) from error
-            # What was added outranks what was removed, so a crash between the two writes leaves no stray version.
+            # What was added overrides what was removed, so a crash between the two writes leaves no stray version.
             self._hide(removed)
             self._discard(change, removed)
             for entry in removed:
                 self._removed.pop(entry.id, None)
                 if entry != self._listed.get(entry.id):
                     self._removed[entry.id] = entry
-            self._removed = dict(list(self._removed.items())[-_MOST_KEPT_FOR_UNDO:])
+            self._removed = dict(list(self._removed.items())[-_MAX_KEPT_FOR_UNDO:])
         return removed
 
     def restore(self, entry_id: str) -> Entry:
-        """Take back a removal. The entry is merged into no namesake, and a list's row is read from the list again."""
+        """Undo a removal.
+
+        The entry is not merged with others of its name, and a list's row is read from the list again.
+        """
         with self._changing() as change:
             entry = change.draft.get(entry_id) or self._removed.get(entry_id) or self._listed.get(entry_id)
             if entry is None:
@@ -145,9 +154,9 @@ class ServedCatalog:
             change.saved.add(*(self._edits.with_free_ids(change.saved, own) if self._edits else own))
 
     def _retire(self, change: _Change, versions: Sequence[tuple[Entry, Entry]]) -> None:
-        """Make way for new versions of entries, given as old and new."""
+        """Remove the old versions of changed entries. `versions` holds pairs of old and new."""
         self._discard(change, [old for old, _ in versions])
-        # A list's row is hidden too if nothing else would show that the new version stands in for it.
+        # A list's row is hidden too if nothing else would show that the new version replaces it.
         rows = [(row, new) for old, new in versions if (row := self._listed.get(old.id))]
         renamed = [row for row, new in rows if (row.id, row.name, row.type) != (new.id, new.name, new.type)]
         change.afterwards.append(partial(self._hide, renamed))
@@ -180,15 +189,17 @@ class ServedCatalog:
                 yield (change := _Change(copy(self.current), saved, []))
             for write in change.afterwards:
                 write()
-            self._loaded = self._stamps()  # the change has no answer yet, so new requests need not wait for it
+            # The change has no answer yet, so new requests need not wait for it.
+            self._loaded_stamps = self._stamps()
             self._load()
 
     def _load_or_keep(self) -> None:
+        """Load the files, or warn and keep the current catalog if they cannot be read."""
         stamps = self._stamps()
         try:
             self._load()
         except NamedropError as error:
-            self._loaded = stamps
+            self._loaded_stamps = stamps
             _log.warning("Keeping the catalog as it was: %s", error)
 
     def _load(self) -> None:
@@ -201,8 +212,8 @@ class ServedCatalog:
         else:
             catalog = Catalog()
         self.current: Catalog = catalog
-        """The names as they stand. A change replaces this catalog and never alters it."""
-        self._loaded = stamps
+        """The current names. A change replaces this catalog and never alters it."""
+        self._loaded_stamps = stamps
 
     def _stamps(self) -> list[tuple[int, ...] | None]:
         return [file_stamp(path) for path in (self._edits.paths if self._edits else [self.path])]

@@ -6,6 +6,8 @@ from namedrop.reports.intervals import Z, wilson
 
 
 class Estimate(NamedTuple):
+    """The verdicts in a sample, and the precision that they give."""
+
     accepted: int
     rejected: int
     skipped: int
@@ -16,7 +18,10 @@ class Estimate(NamedTuple):
 
 
 def estimate(accepted: int, rejected: int, skipped: int, population: int) -> Estimate:
-    """Hard cases get skipped, so the interval allows for all of them being wrong, or all right."""
+    """Estimate the precision of `population` spans from the verdicts on a random sample of them.
+
+    Hard cases get skipped, so the interval allows for all of those being wrong, or all right.
+    """
     drawn, judged = accepted + rejected + skipped, accepted + rejected
     if not judged:
         return Estimate(0, 0, skipped, None, 0, 1)

@@ -12,47 +12,52 @@ from namedrop.errors import NamedropError, remedy
 from namedrop.labels.records import json_records, record_draft
 from namedrop.labels.repairs import LabelError, Repairs
 from namedrop.results.json_lines import to_json
-from namedrop.server.review.sheet import Sheet
+from namedrop.server.review.annotation import Annotation
 from namedrop.server.review.step import Step
 
 _LINE_START = b'{"format":'
 
 
 class Journal:
+    """The labels file, with the annotations and steps that it holds."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.sheets: dict[str, Sheet] = {}
+        self.annotations: dict[str, Annotation] = {}
         """By text."""
         self.steps: list[Step] = []
         """Those that have not been undone, oldest first."""
         if path.exists():
             self._read()
 
-    def save(self, sheet: Sheet) -> None:
-        """It is on disk when this returns."""
-        self._append(sheet.to_record())
-        self._note(sheet, is_undo=False)
+    def save(self, annotation: Annotation) -> None:
+        """Append an annotation as a new step. It is on disk when this returns."""
+        self._append(annotation.to_record())
+        self._remember(annotation, is_undo=False)
 
     def undo(self) -> Step:
-        """Take back the last step, and return it."""
+        """Undo the last step, and return it."""
         step = self.steps[-1]
         self._append(step.before.to_record() | {"undo": True})
-        self._note(step.before, is_undo=True)
+        self._remember(step.before, is_undo=True)
         return step
 
-    def _note(self, sheet: Sheet, *, is_undo: bool) -> None:
+    def _remember(self, annotation: Annotation, *, is_undo: bool) -> None:
         if is_undo:
             del self.steps[-1:]
         else:
-            self.steps.append(Step(self.sheets.get(sheet.text) or Sheet(sheet.id, sheet.text), sheet))
-        self.sheets[sheet.text] = sheet
+            self.steps.append(
+                Step(self.annotations.get(annotation.text) or Annotation(annotation.id, annotation.text), annotation)
+            )
+        self.annotations[annotation.text] = annotation
 
     def _append(self, record: dict[str, Any]) -> None:
         try:
             with self.path.open("ab+", buffering=0) as file:
                 size = file.seek(0, os.SEEK_END)
                 file.seek(max(size - 1, 0))
-                line = (b"" if file.read(1) in (b"", b"\n") else b"\n") + to_json(record) + b"\n"
+                separator = b"" if file.read(1) in (b"", b"\n") else b"\n"
+                line = separator + to_json(record) + b"\n"
                 try:
                     while line:
                         line = line[file.write(line) :]
@@ -67,25 +72,25 @@ class Journal:
         content = self.path.read_bytes()
         last = content.rpartition(b"\n")[2]
         # A power cut can leave half a line, whose step the page never showed as saved.
-        torn = len(last) if _is_torn(last) else 0
+        partial_bytes = len(last) if _is_partial_line(last) else 0
         line = 1
         try:
-            for line, record in json_records(content[: len(content) - torn].decode("utf-8-sig")):  # noqa: B007
+            for line, record in json_records(content[: len(content) - partial_bytes].decode("utf-8-sig")):  # noqa: B007
                 if "format" not in record:
                     raise KeyError("format")
                 record_draft(record, Repairs())
-                self._note(Sheet.from_record(record), is_undo="undo" in record)
+                self._remember(Annotation.from_record(record), is_undo="undo" in record)
         except (LabelError, LookupError, TypeError, ValueError) as error:
             if isinstance(error, LabelError) and content.startswith(_LINE_START):
                 raise NamedropError(f"{self.path}, line {error.line or line}: {error}") from error
             raise NamedropError(
                 f"{self.path} holds something that a review did not write, on line {line}: name another --labels file"
             ) from error
-        if torn:
-            os.truncate(self.path, len(content) - torn)
+        if partial_bytes:
+            os.truncate(self.path, len(content) - partial_bytes)
 
 
-def _is_torn(line: bytes) -> bool:
+def _is_partial_line(line: bytes) -> bool:
     if not line or not _LINE_START.startswith(line[: len(_LINE_START)]):
         return False
     try:
@@ -97,7 +102,7 @@ def _is_torn(line: bytes) -> bool:
 
 @contextmanager
 def open_journal(path: Path) -> Iterator[Journal]:
-    """Two reviews of one file would each overrule what the other had saved."""
+    """Lock the labels file, and read it. Without the lock, two reviews would each overrule what the other had saved."""
     target = path.resolve()
     if not target.parent.is_dir() or (target.exists() and not target.is_file()):
         raise NamedropError(f"the labels cannot go in {path}: give --labels a file in a folder that exists")

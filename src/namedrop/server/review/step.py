@@ -2,14 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from namedrop.server.review.sheet import Sheet, SheetSpan
+from namedrop.server.review.annotation import Annotation, ReviewSpan
 
 
 class Step(NamedTuple):
-    before: Sheet
-    after: Sheet
+    """The annotation of one text, before and after a user's action."""
 
-    def change(self) -> tuple[str, SheetSpan | None]:
+    before: Annotation
+    after: Annotation
+
+    def change(self) -> tuple[str, ReviewSpan | None]:
         """Return the action, and its span unless it was about the whole post."""
         before, after = self
         if after.complete and not before.complete:

@@ -16,7 +16,7 @@ from namedrop.tables.dates import parse_time
 
 _EXAMPLE: dict[str, Any] = {"id": "17", "text": "saw #dunepart2 in Madrid", "created_at": "2024-03-02T21:10:00Z"}
 
-Threshold = Annotated[float | None, Query(ge=0, le=1, description="The least score to keep.")]
+Threshold = Annotated[float | None, Query(ge=0, le=1, description="The lowest score to keep.")]
 Explain = Annotated[bool, Query(description="Also return every catalog candidate, and what became of it.")]
 
 
@@ -28,7 +28,7 @@ def _as_time(value: Any) -> datetime | None:
 
 
 class PostIn(BaseModel):
-    """Other fields come back under `meta`."""
+    """A post. Other fields come back under `meta`."""
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True, json_schema_extra={"examples": [_EXAMPLE]})
 
@@ -41,6 +41,7 @@ class PostIn(BaseModel):
     meta: dict[str, Any] | None = None
 
     def as_post(self, position: int) -> Post:
+        """Convert it to a `Post`. Its `position` in the request, from 1, is the default id."""
         if len(self.text) > MAX_POST_LENGTH:
             raise too_large(f"post {position} is over {MAX_POST_LENGTH:,} characters")
         meta = {**(self.meta or {}), **(self.model_extra or {})}
@@ -48,6 +49,8 @@ class PostIn(BaseModel):
 
 
 class NamedEntry(BaseModel):
+    """The catalog entry that a mention names."""
+
     id: str
     name: str
     type: str | None = Field(None, description="Only among `alternatives`.")
@@ -56,6 +59,8 @@ class NamedEntry(BaseModel):
 
 
 class Entity(BaseModel):
+    """A typed span of a post. A catalog mention also has a `match` and an `entry`."""
+
     start: int = Field(description="In code points, so JavaScript needs `Array.from(text)`.")
     end: int
     text: str
@@ -67,6 +72,8 @@ class Entity(BaseModel):
 
 
 class Candidate(Entity):
+    """A catalog candidate, and why it was accepted or rejected."""
+
     outcome: Literal["accepted", "low score", "overlap", "in address"]
     reasons_for: list[str] = Field(description="What raised its score, in plain words and strongest first.")
     reasons_against: list[str] = Field(description="What lowered it.")
@@ -82,12 +89,15 @@ class Record(PostIn):
 
 
 class Records(BaseModel):
+    """The records of a batch."""
+
     results: list[Record] = Field(description="In the order of the posts.")
 
 
 def post_routes(
     batcher: Batcher, catalog: Callable[[], Awaitable[Catalog]], default_threshold: float | None, limits: Limits
 ) -> APIRouter:
+    """Return the routes for `tag` and `find`. `catalog` gives the current catalog for each request."""
     router = new_router("Posts")
 
     class Batch(BaseModel):

@@ -1,4 +1,4 @@
-"""What the Review page asks. The answer to a step is all that the page shows next."""
+"""The endpoints of the Review page. The response to a step holds all that the page shows next."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -10,35 +10,44 @@ from starlette.exceptions import HTTPException
 from namedrop.catalog.catalog import Catalog
 from namedrop.catalog.entry import MAX_NAME_LENGTH, MAX_YEAR
 from namedrop.labels.repairs import LabelError
+from namedrop.server.review.annotation import Action
 from namedrop.server.review.queues import Order
 from namedrop.server.review.review import Review, Revisited
-from namedrop.server.review.sheet import Action
-from namedrop.server.review.shelf import entry_record
+from namedrop.server.review.store import entry_record
 from namedrop.server.routes.bodies import new_router
+
+_MAX_TYPE_LENGTH = 500
 
 Scope = Annotated[str, Query(description="`all`, `catalog`, `type:TYPE` or `entry:ID`.")]
 
 
 class Stretch(BaseModel):
+    """A typed span of the post's text."""
+
     start: int = Field(description="In code points.")
     end: int
-    type: str = Field(min_length=1, max_length=500)
+    type: str = Field(min_length=1, max_length=_MAX_TYPE_LENGTH)
 
 
 class PickedEntry(BaseModel):
+    """The entry that the user chose for a span."""
+
     id: str | None = Field(None, min_length=1, description="None for a name that the catalog lacks.")
     name: str = Field(pattern=r"[^\s\x1c-\x1f]", max_length=MAX_NAME_LENGTH)
     year: int | None = Field(None, ge=-MAX_YEAR, le=MAX_YEAR)
 
 
 class StepRequest(BaseModel):
-    post: str = Field(pattern=r"^[0-9]{1,12}-[0-9a-f]{8}$", description="The `key` of the post on show.")
+    """One action on a post, or on one of its spans."""
+
+    post: str = Field(pattern=r"^[0-9]{1,12}-[0-9a-f]{8}$", description="The `key` of the post that is shown.")
     action: Action | Literal["complete", "pass"]
     span: Stretch | None = None
     entry: PickedEntry | None = Field(None, description="The entry that an added span names.")
 
 
 def review_routes(review: Review, catalog: Callable[[], Catalog]) -> APIRouter:
+    """Return the routes of a review. `catalog` gives the current catalog, for suggesting entries."""
     router = new_router("Review")
 
     @router.get("/review/options", summary="The files, scopes and types of the review")
@@ -59,7 +68,7 @@ def review_routes(review: Review, catalog: Callable[[], Catalog]) -> APIRouter:
             raise HTTPException(422, str(error)) from error
         return review.view(order, scope)
 
-    @router.post("/review/undo", summary="Take back the last judgement")
+    @router.post("/review/undo", summary="Undo the last judgement")
     def undo(order: Order = "uncertain", scope: Scope = "all") -> dict[str, Any]:
         return review.undo(order, scope)
 

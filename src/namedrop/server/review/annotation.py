@@ -14,7 +14,9 @@ Place = tuple[int, int, str]
 """A span's start, end and type."""
 
 
-class SheetSpan(NamedTuple):
+class ReviewSpan(NamedTuple):
+    """A span under review: one from the results, or one that the user added."""
+
     start: int
     end: int
     type: str
@@ -29,10 +31,12 @@ class SheetSpan(NamedTuple):
 
     @property
     def place(self) -> Place:
+        """The start, end and type, which identify the span in its text."""
         return self.start, self.end, self.type
 
     @property
     def is_added(self) -> bool:
+        """Whether the user added it."""
         return self.score is None
 
     def overrules(self, entry_id: str | None) -> bool:
@@ -41,16 +45,20 @@ class SheetSpan(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Annotation:
+    """The user's verdicts on one text. All posts with that text share them."""
+
     id: str
     text: str
-    spans: dict[Place, SheetSpan] = field(default_factory=dict)
+    spans: dict[Place, ReviewSpan] = field(default_factory=dict)
     """Those with a verdict."""
     complete: bool = False
+    """Whether the user confirmed that the text has no other entities."""
     passed: bool = False
+    """Whether the user skipped the whole post."""
 
-    def beside(self, found: list[SheetSpan]) -> list[SheetSpan]:
-        """List the spans in the results, with any verdicts, and those that were accepted besides."""
+    def merged_with(self, found: list[ReviewSpan]) -> list[ReviewSpan]:
+        """List the spans `found` in the results, with their verdicts, and any other accepted spans."""
         shown = {place: span for place, span in self.spans.items() if span.verdict == "accept"}
         for span in found:
             judged = self.spans.get(span.place, span)
@@ -58,32 +66,32 @@ class Sheet:
                 shown[span.place] = span._replace(verdict=judged.verdict, replaced=judged.replaced)
         return [shown[place] for place in sorted(shown)]
 
-    def judged(self, span: SheetSpan, verdict: str, found: list[SheetSpan]) -> "Sheet":
-        """Give a span a verdict.
+    def with_verdict(self, span: ReviewSpan, verdict: str, found: list[ReviewSpan]) -> "Annotation":
+        """Return a copy in which a span has this verdict.
 
         An accepted span replaces those that it contradicts, for as long as it stays accepted. An added span that is
         not accepted is withdrawn.
         """
         spans = self.spans | {span.place: span._replace(verdict=verdict, replaced=False)}
-        for other in self.beside(found):
+        for other in self.merged_with(found):
             if verdict == "accept" and other.verdict != "reject" and _contradicts(span, other):
                 spans[other.place] = other._replace(verdict="reject", replaced=True)
         spans = {place: each for place, each in spans.items() if each.verdict == "accept" or not each.is_added}
-        spans = {place: each for place, each in spans.items() if not each.replaced or _is_beaten(each, spans)}
+        spans = {place: each for place, each in spans.items() if not each.replaced or _is_contradicted(each, spans)}
         is_reopened = any(each.place in self.spans and each.place not in spans for each in found)
         return replace(self, spans=spans, complete=self.complete and verdict != "skip" and not is_reopened)
 
-    def completed(self, found: list[SheetSpan]) -> "Sheet":
-        """Accept the remaining spans, except those that an accepted one contradicts."""
+    def completed(self, found: list[ReviewSpan]) -> "Annotation":
+        """Return a complete copy, which accepts the remaining spans except those that an accepted one contradicts."""
         spans = dict(self.spans)
-        for span in self.beside(found):
+        for span in self.merged_with(found):
             if span.verdict in (None, "skip"):
-                is_beaten = _is_beaten(span, spans)
-                spans[span.place] = span._replace(verdict="reject" if is_beaten else "accept", replaced=is_beaten)
+                is_replaced = _is_contradicted(span, spans)
+                spans[span.place] = span._replace(verdict="reject" if is_replaced else "accept", replaced=is_replaced)
         return replace(self, spans=spans, complete=True)
 
     def to_record(self) -> dict[str, Any]:
-        """Raises LabelError for what `train` and `evaluate` would refuse."""
+        """Return the record for the labels file. Raises LabelError for one that `train` and `evaluate` would refuse."""
         record: dict[str, Any] = {"format": FORMAT_VERSION, "id": self.id, "text": self.text, "complete": self.complete}
         record["entities"] = []
         for _, span in sorted(self.spans.items()):
@@ -96,37 +104,46 @@ class Sheet:
         return record | ({"passed": True} if self.passed else {})
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Sheet":
-        spans = [
-            SheetSpan(
-                int(each["start"]), int(each["end"]), each["type"], None if each.get("added") else each.get("score", 1),
-                each.get("match"), each.get("entry"), each.get("verdict", "accept"), bool(each.get("replaced")),
-            )
-            for each in (*record["entities"], *record.get("skipped", ()))
-        ]  # fmt: skip
+    def from_record(cls, record: dict[str, Any]) -> "Annotation":
+        """Read a record that `to_record` wrote."""
+        spans = [_read_span(each) for each in (*record["entities"], *record.get("skipped", ()))]
         places = {span.place: span for span in spans}
         return cls(str(record["id"]), record["text"], places, record.get("complete", True), "passed" in record)
 
 
-def added_span(text: str, place: Place, entry: dict[str, Any] | None, *, is_mention: bool) -> SheetSpan:
+def added_span(text: str, place: Place, entry: dict[str, Any] | None, *, is_mention: bool) -> ReviewSpan:
     """Make the user's own span, without the spaces and the # or @ at its edges, as labels are read."""
     start, end, kind = place
     if not 0 <= start < end <= len(text):
         raise LabelError(f"the span {start}-{end} is not inside the post: count in code points")
     if not (trimmed := mended(Draft(text, [Mark(start, end, kind)]), Repairs()).spans):
         raise LabelError("the span holds only spaces: select a word")
-    return SheetSpan(*trimmed[0][:3], match="full" if is_mention or entry else None, entry=entry)
+    span = trimmed[0]
+    return ReviewSpan(span.start, span.end, span.type, match="full" if is_mention or entry else None, entry=entry)
 
 
-def _is_beaten(span: SheetSpan, spans: dict[Place, SheetSpan]) -> bool:
+def _read_span(fields: dict[str, Any]) -> ReviewSpan:
+    return ReviewSpan(
+        start=int(fields["start"]),
+        end=int(fields["end"]),
+        type=fields["type"],
+        score=None if fields.get("added") else fields.get("score", 1),
+        match=fields.get("match"),
+        entry=fields.get("entry"),
+        verdict=fields.get("verdict", "accept"),
+        replaced=bool(fields.get("replaced")),
+    )
+
+
+def _is_contradicted(span: ReviewSpan, spans: dict[Place, ReviewSpan]) -> bool:
     return any(other.verdict == "accept" and _contradicts(span, other) for other in spans.values())
 
 
-def _contradicts(span: SheetSpan, other: SheetSpan) -> bool:
-    """Overlapping spans cannot both be right, except that a film is also a WORK."""
+def _contradicts(span: ReviewSpan, other: ReviewSpan) -> bool:
+    """Tell whether two spans cannot both be right. Overlapping spans cannot, except that a film is also a WORK."""
     if span.place == other.place or not overlap(span.start, span.end, other.start, other.end):
         return False
-    if span[:2] != other[:2] or bool(span.match) == bool(other.match):
+    if (span.start, span.end) != (other.start, other.end) or bool(span.match) == bool(other.match):
         return True
     mention, entity = (span, other) if span.match else (other, span)
     return not can_mean(entity.type, model_kind(mention.type))
