@@ -20,24 +20,27 @@ if TYPE_CHECKING:
 
 FILE = click.Path(path_type=Path, readable=False)
 
-_ELSEWHERE = {
+_LAZY_COMMANDS = {
     "search": "catalog_inspect:search",
     "info": "catalog_inspect:info",
     "fetch": "catalog_fetch:command",
     "suggest": "suggest:command",
 }
-_PACKED_ENDINGS = (".gz", ".bz2", ".xz", ".zst")
-_MOST_LISTED = 10
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_MAX_LISTED = 10
+_YEAR = click.IntRange(-9999, 9999)
 
 
 class _Commands(PathExpandingGroup):
+    """Also offers the subcommands of other modules, and imports each only when it is needed."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*self.commands, *_ELSEWHERE]
+        return [*self.commands, *_LAZY_COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _ELSEWHERE:
+        if cmd_name not in _LAZY_COMMANDS:
             return self.commands.get(cmd_name)
-        module, name = _ELSEWHERE[cmd_name].split(":")
+        module, name = _LAZY_COMMANDS[cmd_name].split(":")
         found: click.Command = getattr(import_module(f"namedrop.cli.{module}"), name)
         return found
 
@@ -57,19 +60,21 @@ def command() -> None:
 
 
 def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options that say how to read a list. The command gets `reading`, for `Catalog.load`."""
+    """Add the options that say how to read a list. The command gets `reading`, for `Catalog.load`."""
 
     @click.option("--name-column", metavar="NAME", help="The column with the names, if it has no usual name.")
     @click.option("--title-type", "title_types", multiple=True, metavar="TYPE", help="An IMDb titleType to keep.")
     @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
     @click.option("--encoding", metavar="NAME", help="The encoding of a text file that is misread without it.")
     @wraps(function)
-    def gathered(**asked: Any) -> None:
+    def gathered(**given_options: Any) -> None:
         from namedrop.batch.unreadable import UnreadableFile
 
-        reading = {name: asked.pop(name) or None for name in ("name_column", "title_types", "sheet", "encoding")}
+        reading = {
+            name: given_options.pop(name) or None for name in ("name_column", "title_types", "sheet", "encoding")
+        }
         with closing(UnreadableFile(None)) as unreadable, without_overheads():
-            function(reading=reading | {"on_bad": unreadable.save}, **asked)
+            function(reading=reading | {"on_bad": unreadable.save}, **given_options)
         if unreadable.count:
             say(f"Unreadable rows: {unreadable.count:,}, saved in {unreadable.path}. The first is {unreadable.first}")
             raise click.exceptions.Exit(EXIT_UNREADABLE)
@@ -91,7 +96,7 @@ def build(sources: tuple[Path, ...], output: Path | None, kind: str | None, read
 
     if output is None:
         first = sources[0].absolute()
-        output = Path((first.with_suffix("") if first.suffix in _PACKED_ENDINGS else first).stem + SUFFIX)
+        output = Path((first.with_suffix("") if first.suffix in _COMPRESSED_SUFFIXES else first).stem + SUFFIX)
         if output.exists():  # it may hold names that were added since
             raise click.ClickException(f"{output} exists: pass -o {output} to replace it, or use `catalog add`")
     refuse_overwrite(output, sources)
@@ -106,11 +111,11 @@ def build(sources: tuple[Path, ...], output: Path | None, kind: str | None, read
 @command.command()
 @click.argument("path", metavar="CATALOG", type=FILE)
 @click.argument("given", metavar="NAME|FILE...", nargs=-1)
-@click.option("--from", "files", multiple=True, type=FILE, metavar="FILE", help="A list to add, whatever its ending.")
+@click.option("--from", "files", multiple=True, type=FILE, metavar="FILE", help="A list to add, whatever its suffix.")
 @options.type_option
 @click.option("--id", default="", metavar="ID", help="The name's id.")
 @click.option("--alias", "aliases", multiple=True, metavar="NAME", help="Another name for it. Repeat it for several.")
-@click.option("--year", type=click.IntRange(-9999, 9999), metavar="YEAR", help="Its year of release.")
+@click.option("--year", type=_YEAR, metavar="YEAR", help="Its year of release.")
 @click.option("--popularity", type=float, metavar="NUMBER", help="Higher wins among entries with one name.")
 @click.option("--require", multiple=True, metavar="WORDS", help="A post must hold one of these.")
 @click.option("--exclude", multiple=True, metavar="WORDS", help="A post must hold none of these.")
@@ -139,12 +144,7 @@ def add(
 
     names = [name for name in given if not (name.lower().endswith((*DATA_ENDINGS, SUFFIX)) or _is_folder(name))]
     files += tuple(Path(file) for name in given if name not in names for file in expand_path(name))
-    if not names and not files:
-        raise click.UsageError("Give the catalog, and then the names or files to add.")
-    if any(value not in (None, "", ()) for value in fields.values()) and (files or not names):
-        raise click.UsageError("--id, --alias and their like describe a NAME. A file has columns for them.")
-    if (fields["id"] or fields["aliases"]) and len(names) > 1:
-        raise click.UsageError("--id and --alias describe one name. Put quotes around a name that has spaces.")
+    _check_add_usage(names, files, fields)
 
     check_writable(path)
     named = [_entry(name, kind, **fields) for name in names]
@@ -179,8 +179,17 @@ def remove(path: Path, names: tuple[str, ...], ids: tuple[str, ...], every: bool
     say(f"Saved {path}. Entries: {len(catalog):,}")
 
 
+def _check_add_usage(names: Sequence[str], files: Sequence[Path], fields: dict[str, Any]) -> None:
+    if not names and not files:
+        raise click.UsageError("Give the catalog, and then the names or files to add.")
+    if files and any(value not in (None, "", ()) for value in fields.values()):
+        raise click.UsageError("Options such as --id and --alias describe a NAME. A file has columns for them.")
+    if (fields["id"] or fields["aliases"]) and len(names) > 1:
+        raise click.UsageError("--id and --alias describe one name. Put quotes around a name that has spaces.")
+
+
 def _entry(written: str, kind: str | None, year: int | None, **fields: Any) -> "Entry":
-    """The name is read as a line of a list is."""
+    """Build an entry from a name on the command line, which is parsed like a line of a list."""
     from namedrop.catalog.entry import Entry
     from namedrop.catalog.sources.titles import parse_title
 
@@ -193,13 +202,14 @@ def _is_folder(argument: str) -> bool:
 
 
 def say(line: str) -> None:
+    """Print a line on stderr, without control characters."""
     from namedrop.results.terminal import printable
 
     click.echo(printable(line), err=True)
 
 
 def _report(verb: str, entries: Sequence["Entry"]) -> None:
-    if len(entries) > _MOST_LISTED:
+    if len(entries) > _MAX_LISTED:
         say(f"{verb}: {len(entries):,} entries")
         return
     for entry in entries:

@@ -10,7 +10,7 @@ from namedrop.cli import options
 from namedrop.cli.labelled import FILE, comma_list, load_labels, refuse_options, say
 
 
-def _renames(context: click.Context, option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
+def _parse_renames(context: click.Context, option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in comma_list(context, option, values)]
     if not all(label and name for label, _, name in pairs):
         raise click.BadParameter("write it as LABEL=TYPE, such as MISC=WORK.")
@@ -29,10 +29,15 @@ def _renames(context: click.Context, option: click.Parameter, values: Sequence[s
     multiple=True,
     callback=comma_list,
     metavar="A,B",
-    help="The types to score, or all.  [default: the gold's]",
+    help="The types to score, or all.  [default: those in GOLD]",
 )
 @click.option(
-    "--map", "renames", multiple=True, callback=_renames, metavar="LABEL=TYPE", help="Score a gold label as this type."
+    "--map",
+    "renames",
+    multiple=True,
+    callback=_parse_renames,
+    metavar="LABEL=TYPE",
+    help="Score a gold label as this type.",
 )
 @click.option(
     "--trimmed",

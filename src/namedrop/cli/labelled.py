@@ -16,7 +16,7 @@ FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 
 def load_labels(paths: Sequence[Path]) -> "list[Example]":
-    """The labelled posts, with what was repaired told on stderr."""
+    """Read the labelled posts, and report any repairs on stderr."""
     from namedrop.labels.read import read_labels
     from namedrop.labels.repairs import Repairs
 
@@ -29,7 +29,7 @@ def load_labels(paths: Sequence[Path]) -> "list[Example]":
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:
-    """Labels and posts are users' text, which must not command the terminal."""
+    """Print lines without control characters, since labels and posts are users' text."""
     from namedrop.results.terminal import printable
 
     for line in lines:
@@ -37,7 +37,7 @@ def say(lines: Iterable[str], *, err: bool = False) -> None:
 
 
 def refuse_options(names: Iterable[str], reason: str) -> None:
-    """An option that would do nothing is a usage error, and not passed over."""
+    """Raise a usage error if one of these options was given, since it would be silently ignored."""
     context, unused = click.get_current_context(), set(names)
     for option in context.command.params:
         if option.name in unused and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE:
@@ -45,4 +45,5 @@ def refuse_options(names: Iterable[str], reason: str) -> None:
 
 
 def comma_list(context: click.Context, option: click.Parameter, values: Sequence[str]) -> list[str]:
+    """Split the values of a repeated option at their commas. This is a click callback."""
     return [name.strip() for value in values for name in value.split(",") if name.strip()]

@@ -1,4 +1,4 @@
-"""The command group, and how faults reach the user."""
+"""The command group, and how errors reach the user."""
 
 import io
 import logging
@@ -31,6 +31,8 @@ _COMMANDS = {
 
 
 class _Commands(PathExpandingGroup):
+    """Imports each subcommand when it is needed, and turns its errors into one line and an exit status."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -60,14 +62,14 @@ class _Commands(PathExpandingGroup):
 
 
 def _one_line(message: str) -> str:
-    """A message may quote a user's file, which must not command the terminal."""
+    """Remove control characters from a message, since it may quote a user's file."""
     from namedrop.results.terminal import printable
 
     return printable(message)
 
 
 def _drop_unwritten() -> None:
-    """Python would try stdout again on its way out, and print a traceback."""
+    """Discard output that cannot be flushed. Python would try again as it exits, and print a traceback."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -77,9 +79,9 @@ def _drop_unwritten() -> None:
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # On a terminal, the line first wipes any progress bar.
-        wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
-        click.echo(wipe + _one_line(record.getMessage()), err=True)
+        # On a terminal, the line first erases any progress bar.
+        erase_line = "\r\x1b[K" if sys.stderr.isatty() else ""
+        click.echo(erase_line + _one_line(record.getMessage()), err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

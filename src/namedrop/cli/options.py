@@ -47,7 +47,7 @@ threshold_option = click.option(
     type=float,
     callback=_check_score,
     metavar="SCORE",
-    help="The least score to keep, from 0 to 1.  [default: the model's own]",
+    help="The lowest score to keep, from 0 to 1.  [default: the model's own]",
 )
 
 _READING = {
@@ -77,7 +77,7 @@ _READING = {
 
 
 def posts_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options that say how to read posts. The command gets `reading`, for `read_posts(..., **reading)`."""
+    """Add the options that say how to read posts. The command gets `reading`, for `read_posts(..., **reading)`."""
 
     @wraps(command)
     def gathered(*arguments: Any, **options: Any) -> Any:
@@ -99,5 +99,5 @@ def load_catalog(catalogs: Sequence[Path], kind: str | None, encoding: str | Non
     from namedrop.catalog.store import load_named_rows
     from namedrop.tables.decode import is_unicode
 
-    # A catalog in Unicode shows that by itself.
+    # A Unicode encoding is detected in a catalog, so it need not be passed on.
     return load_named_rows(catalogs, kind, None if encoding and is_unicode(encoding) else encoding)

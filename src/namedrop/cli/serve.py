@@ -12,8 +12,10 @@ from namedrop.cli.catalog import FILE, say
 from namedrop.extras import needs_extra
 
 _OBJECTS_BETWEEN_COLLECTIONS = 5_000
-_MOST_USEFUL_JOBS = 4
+_MAX_USEFUL_JOBS = 4
 """Only the encoder runs outside the GIL, so further threads would wait for it."""
+_WARM_UP_POST = "landed in Berlin at 8pm on May 5 for $20, call +1 202 555 0143 #SoTired example.com"
+"""The first post loads word lists and patterns, which no request should wait for."""
 
 
 @click.command("serve")
@@ -63,10 +65,9 @@ def command(
 
         listener = stack.enter_context(listen(host, port, token))
         catalog = ServedCatalog(catalogs, kind)
-        jobs = jobs or min(available_cores(), _MOST_USEFUL_JOBS)
+        jobs = jobs or min(available_cores(), _MAX_USEFUL_JOBS)
         recognizers = [Recognizer(catalog.current, model=model, threshold=threshold) for _ in range(jobs)]
-        # The first post loads word lists and patterns, which no request should wait for.
-        recognizers[0].tag("landed in Berlin at 8pm on May 5 for $20, call +1 202 555 0143 #SoTired example.com")
+        recognizers[0].tag(_WARM_UP_POST)
         review = None
         if results:
             labels = labels or _labels_beside(results)
@@ -77,7 +78,7 @@ def command(
         if catalog.has_lists:
             say("Your lists stay as they are. To use the changed catalog elsewhere, download it from the Try page.")
         say(f"Serving on {url_of(listener)} (Ctrl-C stops it)")
-        # A refused request can leave its body in a cycle, so garbage must be collected often, and so cheaply.
+        # A refused request can leave its body in a cycle, so collect garbage often. Freezing makes that cheap.
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         new_server(app).run([listener])

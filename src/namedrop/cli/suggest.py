@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from namedrop.reports.suggest import Suggestion
     from namedrop.results.cells import Cell
 
-_EVIDENCE = ("posts", "score", "note", "spellings", "example_1", "example_2", "example_3")
+_EXAMPLES = ("example_1", "example_2", "example_3")
+_MAX_EXAMPLE_LENGTH = 500
+_EVIDENCE = ("posts", "score", "note", "spellings", *_EXAMPLES)
 _HEADER = ("name", "type", "aliases", "id", *(f"evidence_{name}" for name in _EVIDENCE))
 _COUNT = click.IntRange(min=1)
 
@@ -26,8 +28,10 @@ _COUNT = click.IntRange(min=1)
 @click.option("--type", "kind", metavar="KIND", help="The kind to look for.  [default: the catalog's main kinds]")
 @click.option("-o", "--output", type=counting.TARGET, metavar="FILE", help="A .csv or .tsv file. - is CSV on stdout.")
 @click.option("--top", type=_COUNT, default=30, show_default=True, metavar="N", help="The most names to list.")
-@click.option("--min-posts", type=_COUNT, default=2, show_default=True, metavar="N", help="The fewest posts for one.")
-@click.option("--sample", type=_COUNT, default=50_000, show_default=True, metavar="N", help="The most posts to weigh.")
+@click.option("--min-posts", type=_COUNT, default=2, show_default=True, metavar="N", help="The fewest posts per name.")
+@click.option(
+    "--sample", type=_COUNT, default=50_000, show_default=True, metavar="N", help="The most posts to analyse."
+)
 @options.model_option
 @options.posts_options
 def command(
@@ -68,12 +72,15 @@ def command(
         elif found:
             rows = [(each.name, each.type, each.posts, _note(each), each.examples[0]) for each in found]
             counting.show_table(("name", "type", "posts", "note", "example"), rows)
-        among = "a sample of " * (len(posts) == sample) + counted(len(posts), "distinct post")
+        among = ("a sample of " if len(posts) == sample else "") + counted(len(posts), "distinct post")
         say(f"Found {counted(len(found), 'suggestion')} in {among}.")
 
 
 def _as_saved(found: list["Suggestion"], catalogs: Sequence[Path]) -> list["Suggestion"]:
-    """An entry that `--type` gave its kind is compiled without one, and `catalog add` knows it by another id."""
+    """Make each nickname point to its entry as the compiled catalog stores it.
+
+    An entry that got its kind from `--type` is compiled without one, so `catalog add` knows it by another id.
+    """
     from namedrop.catalog.catalog import Catalog
     from namedrop.catalog.entry import has_own_id
     from namedrop.catalog.files.compiled import is_compiled
@@ -81,14 +88,15 @@ def _as_saved(found: list["Suggestion"], catalogs: Sequence[Path]) -> list["Sugg
 
     compiled = [Catalog.load(path) for path in catalogs if is_compiled(path)]
 
+    def is_saved(entry_id: str) -> bool:
+        return any(catalog.get(entry_id) for catalog in compiled)
+
     def as_saved(suggestion: "Suggestion") -> "Suggestion":
         entry = suggestion.short_for
-        if entry is None or has_own_id(entry) or any(each.get(entry.id) for each in compiled):
+        if entry is None or has_own_id(entry) or is_saved(entry.id):
             return suggestion
-        kindless = replace(entry, type=ANY_NAME, id="")
-        return (
-            suggestion._replace(short_for=kindless) if any(each.get(kindless.id) for each in compiled) else suggestion
-        )
+        without_kind = replace(entry, type=ANY_NAME, id="")
+        return suggestion._replace(short_for=without_kind) if is_saved(without_kind.id) else suggestion
 
     return list(map(as_saved, found))
 
@@ -100,13 +108,16 @@ def _note(suggestion: "Suggestion") -> str:
 
 
 def _row(suggestion: "Suggestion") -> list["Cell"]:
-    """A nickname's row is its entry, with the nickname for an alias."""
+    """Return a suggestion's CSV row. A nickname's row is its entry, with the nickname as an alias."""
     from namedrop.reports.evidence import clipped
     from namedrop.results.cells import encodable, spreadsheet_safe
 
     name, entry = suggestion.name, suggestion.short_for
     fields: list[Cell] = [name, suggestion.type, None, None]
     if entry and all(spreadsheet_safe(cell) == cell for cell in (entry.name, entry.id)):
-        fields = [entry.name, entry.type, name + "|" * ("," in name or ";" in name), entry.id]
-    examples = [encodable(clipped(text, 500)) for text in (*suggestion.examples, "", "")[:3]]
+        # A final "|" makes that the separator, so the alias is not split at its own comma or semicolon.
+        aliases = f"{name}|" if "," in name or ";" in name else name
+        fields = [entry.name, entry.type, aliases, entry.id]
+    examples = [encodable(clipped(text, _MAX_EXAMPLE_LENGTH)) for text in suggestion.examples[: len(_EXAMPLES)]]
+    examples += [""] * (len(_EXAMPLES) - len(examples))
     return [*fields, suggestion.posts, suggestion.score, _note(suggestion), "|".join(suggestion.spellings), *examples]

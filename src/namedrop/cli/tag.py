@@ -9,7 +9,7 @@ from namedrop.cli.tagging import EPILOG, run_tagging, tagging_options
 
 @click.command("tag", epilog=EPILOG)
 @tagging_options
-def command(**asked: Any) -> None:
+def command(**given: Any) -> None:
     """Tag every entity in posts, with catalog mentions among them.
 
     POSTS are files, folders, or - for standard input. A terminal gets highlighted text, and a pipe gets a line of JSON
@@ -22,4 +22,4 @@ def command(**asked: Any) -> None:
       namedrop tag posts.csv --catalog films.csv --type film -o results.xlsx
       cat posts.csv | namedrop tag - > results.jsonl
     """
-    run_tagging(tag=True, **asked)
+    run_tagging(tag=True, **given)

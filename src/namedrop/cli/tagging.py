@@ -11,7 +11,7 @@ from namedrop.cli import options
 
 EXIT_UNREADABLE = 3
 
-EPILOG = "Exit status: 0 done; 1 failed; 2 wrong usage; 3 done, with some records set aside as unreadable."
+EPILOG = "Exit status: 0 done; 1 failed; 2 wrong usage; 3 done, but some unreadable records were skipped."
 
 _OPTIONS = (
     click.argument("sources", metavar="POSTS...", nargs=-1, type=click.Path(readable=False, allow_dash=True)),
@@ -25,7 +25,7 @@ _OPTIONS = (
         metavar="FILE",
         help="A .jsonl, .json, .csv, .tsv, .xlsx, .parquet or .conll file to write. - is JSON Lines on stdout.",
     ),
-    click.option("--resume", is_flag=True, help="Carry on where a run with this output stopped."),
+    click.option("--resume", is_flag=True, help="Continue where a run with this output stopped."),
     click.option("--explain", is_flag=True, help="Show every catalog candidate, rejected ones too."),
     options.pseudonyms_option,
     click.option(
@@ -50,23 +50,25 @@ _OPTIONS = (
 
 
 def tagging_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the arguments and options that `tag` and `find` share."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
 def run_tagging(
-    *, kind: str | None, model: str, threshold: float | None, explain: bool, jobs: int | None, **asked: Any
+    *, kind: str | None, model: str, threshold: float | None, explain: bool, jobs: int | None, **given: Any
 ) -> None:
-    if asked["output"] is not None and str(asked["output"]) == "-":
-        asked |= {"output": None, "highlight": False}
-    _check_usage(kind, explain, asked)
+    """Check the options, and run `tag` or `find`. Exits with `EXIT_UNREADABLE` if some records could not be read."""
+    if given["output"] is not None and str(given["output"]) == "-":
+        given |= {"output": None, "highlight": False}
+    _check_usage(kind, explain, given)
     with without_overheads():
         from namedrop.batch.execute import execute
         from namedrop.batch.request import Request
         from namedrop.recognizer import Recognizer
 
-        request = Request(model=model, jobs=jobs or available_cores(), **asked)
+        request = Request(model=model, jobs=jobs or available_cores(), **given)
 
         def load() -> Recognizer:
             catalog = options.load_catalog(request.catalogs, kind, request.reading["encoding"])
@@ -78,21 +80,21 @@ def run_tagging(
             raise click.exceptions.Exit(EXIT_UNREADABLE)
 
 
-def _check_usage(kind: str | None, explain: bool, asked: dict[str, Any]) -> None:
-    output: Path | None = asked["output"]
-    if not asked["sources"] and not asked["texts"]:
+def _check_usage(kind: str | None, explain: bool, given: dict[str, Any]) -> None:
+    output: Path | None = given["output"]
+    if not given["sources"] and not given["texts"]:
         raise click.UsageError('Give a file of posts, - for standard input, or --text "a post".')
-    if asked["sources"] and asked["texts"]:
+    if given["sources"] and given["texts"]:
         raise click.UsageError("Give POSTS or --text, not both. Put quotes around a post that has spaces.")
-    if not asked["catalogs"] and not asked["tag"]:
+    if not given["catalogs"] and not given["tag"]:
         raise click.UsageError("find needs a list of names: add --catalog FILE.")
-    if not asked["catalogs"] and kind:
+    if not given["catalogs"] and kind:
         click.echo("--type gives the kind of a catalog's names, so without --catalog it does nothing.", err=True)
-    if asked["kept_columns"] and not asked["key_file"]:
+    if given["kept_columns"] and not given["key_file"]:
         raise click.UsageError("--keep-column goes with --pseudonyms. Without that, every column is kept.")
-    if explain and asked["key_file"]:
+    if explain and given["key_file"]:
         raise click.UsageError("The reasons that --explain gives can quote a post: leave it out with --pseudonyms.")
-    if asked["resume"] and output is None:
+    if given["resume"] and output is None:
         raise click.UsageError("--resume needs the output of the run that stopped: add -o FILE.")
     if explain and output is not None and output.name.lower().endswith((".conll", ".conll.gz")):
         raise click.UsageError("CoNLL has no place for --explain: write .jsonl, .csv or .xlsx.")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from namedrop.labels.example import Example
 
 _TEMPLATES = ("token", "ngrams", "context", "length", "position")
-_OPTIONS_OF = {
+_ENGINE_OPTIONS = {
     "neural": ("model", "base", "unlabelled", "epochs"),
     "nerit": (*_TEMPLATES, "scheme", "cost", "miss_loss", "epochs"),
     "targetable": ("catalogs", "kind", "features", "unlabelled", "year"),
@@ -30,13 +30,13 @@ _OPTIONS_OF = {
 )
 @click.option(
     "--engine",
-    type=click.Choice(list(_OPTIONS_OF)),
+    type=click.Choice(list(_ENGINE_OPTIONS)),
     default="neural",
-    help="neural adapts the shipped model. nerit trains a tagger from nothing in seconds. targetable trains a linear "
-    "judge of catalog mentions.  [default: neural]",
+    help="neural adapts the shipped model. nerit trains a tagger from scratch in seconds. targetable trains a linear "
+    "classifier of catalog mentions.  [default: neural]",
 )
 @click.option("--dev", multiple=True, type=FILE, metavar="FILE", help="Labels to score on, and not to train on.")
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="For all that is random.")
+@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="The random seed.")
 @click.option("--epochs", type=click.IntRange(min=1), metavar="N", help="neural, nerit: passes over the posts.")
 @options.model_option
 @click.option("--base", metavar="NAME", help="neural: start from this BERT, RoBERTa or XLM-R encoder on Hugging Face.")
@@ -66,7 +66,7 @@ _OPTIONS_OF = {
 )
 @click.option("--year", type=click.IntRange(1, 9999), metavar="YEAR", help="targetable: when the posts were written.")
 def command(
-    labels: tuple[Path, ...], output: Path, engine: str, dev: tuple[Path, ...], seed: int, **asked: Any
+    labels: tuple[Path, ...], output: Path, engine: str, dev: tuple[Path, ...], seed: int, **given: Any
 ) -> None:
     """Train or adapt a model on your own labels, for use with --model DIR.
 
@@ -78,68 +78,74 @@ def command(
       namedrop train train.conll --dev dev.conll --engine nerit -o my-tagger
       namedrop train labels.jsonl --engine targetable --catalog films.csv --type film -o my-judge
     """
-    refuse_options(set(asked) - set(_OPTIONS_OF[engine]), f"--engine {engine}")
-    if engine == "targetable" and not asked["catalogs"]:
+    refuse_options(set(given) - set(_ENGINE_OPTIONS[engine]), f"--engine {engine}")
+    if engine == "targetable" and not given["catalogs"]:
         raise click.UsageError("--engine targetable needs a list of names: add --catalog FILE.")
 
     from namedrop.models.folder import check_model_target
 
     check_model_target(output)
     examples, held_out = load_labels(labels), load_labels(dev) if dev else None
-    engines: dict[str, Callable[..., None]] = {"neural": _adapt, "nerit": _train_nerit, "targetable": _train_targetable}
-    engines[engine](examples, held_out, output, seed, **{name: asked[name] for name in _OPTIONS_OF[engine]})
+    engines: dict[str, Callable[..., None]] = {
+        "neural": _train_neural,
+        "nerit": _train_nerit,
+        "targetable": _train_targetable,
+    }
+    engines[engine](examples, held_out, output, seed, **{name: given[name] for name in _ENGINE_OPTIONS[engine]})
     say([f"Wrote the model to {output}. Use it with --model {output}"], err=True)
 
 
-def _adapt(
+def _train_neural(
     examples: "list[Example]",
     dev: "list[Example] | None",
     output: Path,
     seed: int,
     unlabelled: list[Path],
-    **asked: Any,
+    **given: Any,
 ) -> None:
     from namedrop.evaluation.display import score_lines
 
     with needs_extra("train"):
         from namedrop.training.neural.adapt import adapt
 
-    outcome = adapt(examples, output, dev=dev, unlabelled=_texts(unlabelled), seed=seed, **asked)
+    outcome = adapt(examples, output, dev=dev, unlabelled=_read_texts(unlabelled), seed=seed, **given)
     for when, tally in (("Before", outcome.before), ("After", outcome.after)):
         if tally is not None:
             say([f"{when}, on the dev posts:", *score_lines(tally), ""])
     say([f"Threshold: {outcome.threshold:g}"])
 
 
-def _train_nerit(examples: "list[Example]", dev: "list[Example] | None", output: Path, seed: int, **asked: Any) -> None:
+def _train_nerit(examples: "list[Example]", dev: "list[Example] | None", output: Path, seed: int, **given: Any) -> None:
     from namedrop.models.nerit.features import Templates
     from namedrop.training.nerit.train import Settings, train_nerit
 
-    given = {name: value for name, value in asked.items() if value is not None}
-    templates = Templates(**{name: given.pop(name) for name in _TEMPLATES if name in given})
-    train_nerit(_without(examples, dev), Settings(templates, seed=seed, **given), progress=True).save(output)
+    chosen = {name: value for name, value in given.items() if value is not None}
+    templates = Templates(**{name: chosen.pop(name) for name in _TEMPLATES if name in chosen})
+    train_nerit(_without_dev_posts(examples, dev), Settings(templates, seed=seed, **chosen), progress=True).save(output)
     _show_scores(dev, output)
 
 
 def _train_targetable(
-    examples: "list[Example]", dev: "list[Example] | None", output: Path, seed: int, **asked: Any
+    examples: "list[Example]", dev: "list[Example] | None", output: Path, seed: int, **given: Any
 ) -> None:
     from namedrop.training.targetable.train import train_targetable
 
-    catalog = options.load_catalog(asked["catalogs"], asked["kind"])
-    chosen: dict[str, Any] = {"features": asked["features"]} if asked["features"] else {}
-    texts = _texts(asked["unlabelled"])
-    train_targetable(_without(examples, dev), catalog, output, texts=texts, year=asked["year"], seed=seed, **chosen)
+    catalog = options.load_catalog(given["catalogs"], given["kind"])
+    chosen: dict[str, Any] = {"features": given["features"]} if given["features"] else {}
+    texts = _read_texts(given["unlabelled"])
+    train_targetable(
+        _without_dev_posts(examples, dev), catalog, output, texts=texts, year=given["year"], seed=seed, **chosen
+    )
     _show_scores(dev, output, catalog)
 
 
-def _texts(paths: Sequence[Path]) -> list[str]:
+def _read_texts(paths: Sequence[Path]) -> list[str]:
     from namedrop.posts.read import read_posts
 
     return [post.text for post in read_posts(*map(str, paths))] if paths else []
 
 
-def _without(examples: "list[Example]", dev: "list[Example] | None") -> "list[Example]":
+def _without_dev_posts(examples: "list[Example]", dev: "list[Example] | None") -> "list[Example]":
     held_out = {example.text for example in dev or ()}
     kept = [example for example in examples if example.text not in held_out]
     if not kept:

@@ -21,6 +21,7 @@ PUBLIC_JETSTREAMS = tuple(
 """The current hosts, and then the legacy ones. At `/subscribe` none of them sends a resynced account's old posts."""
 
 _FILE = click.Path(path_type=Path, dir_okay=False, readable=False, allow_dash=True)
+_SECONDS = click.FloatRange(0, 1e6, min_open=True)
 
 
 @click.command("watch", epilog=EPILOG)
@@ -34,7 +35,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False, readable=False, allow_dash=Tr
     "--state",
     type=_FILE,
     metavar="FILE",
-    help="Where to remember the place in the stream.  [default: named for the output, or else the catalog]",
+    help="Where to remember the position in the stream.  [default: named for the output, or else the catalog]",
 )
 @click.option(
     "--url",
@@ -43,7 +44,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False, readable=False, allow_dash=Tr
     metavar="URL",
     help="A Jetstream, version 1 or 2. Repeat it for others to fail over to.  [default: Bluesky's public hosts]",
 )
-@click.option("--duration", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="Stop after so long.")
+@click.option("--duration", type=_SECONDS, metavar="SECONDS", help="Stop after this time.")
 def command(
     catalogs: tuple[Path, ...],
     kind: str | None,
@@ -57,7 +58,7 @@ def command(
 ) -> None:
     """Follow Bluesky and write catalog mentions as they happen.
 
-    Changes to the catalog count at once. Ctrl-C stops it, and the same command carries on from there.
+    Changes to the catalog count at once. Ctrl-C stops it, and the same command continues from there.
 
     \b
     Example:
@@ -67,9 +68,7 @@ def command(
     output = None if str(output) == "-" else output
     if not catalogs:
         raise click.UsageError("watch needs a list of names: add --catalog FILE.")
-    if output and (
-        output.suffix.lower() not in ("", ".jsonl", ".ndjson") or (output.exists() and not output.is_file())
-    ):
+    if output and not _can_append_json_lines(output):
         raise click.UsageError("watch appends JSON Lines to a file: end the output's name in .jsonl.")
     state = state or Path(f"{output or catalogs[0].name}.watch-state")
     if output and output.resolve() == state.resolve():
@@ -93,11 +92,11 @@ def command(
     with ExitStack() as stack:
         ledger = stack.enter_context(open_ledger(state))
         if output and not os.path.lexists(output):
-            stack.enter_context(_removed_if_refused_empty(output))
+            stack.enter_context(_removed_if_empty_on_error(output))
         write = file_output(output, ledger) if output else standard_output(highlight=highlight)
         unreadable = stack.enter_context(closing(UnreadableFile(None)))
 
-        def set_aside(event: Malformed) -> None:
+        def save_unreadable(event: Malformed) -> None:
             unreadable.save(BadRecord(event.host, 0, event.reason, event.raw))
             if unreadable.count == 1:
                 click.echo(f"Saving unreadable events in {unreadable.path}", err=True)
@@ -106,15 +105,20 @@ def command(
         click.echo(f"Watching {'from now' if ledger.position is None else 'from the saved place'} ({state})", err=True)
         watch = Watch(recognizer, catalog, ledger, langs)
         batches = stack.enter_context(closing(follow(urls or PUBLIC_JETSTREAMS, ledger.position, stop)))
-        watch.run(batches, write, set_aside)
+        watch.run(batches, write, save_unreadable)
     summary = "Posts read: {0[read]:,}. With mentions: {0[post]:,}. Deletions: {0[delete]:,}. Gaps: {0[gap]:,}."
     click.echo(summary.format(watch.counts) + f" Unreadable: {unreadable.count:,}.", err=True)
     if unreadable.count:
         raise click.exceptions.Exit(EXIT_UNREADABLE)
 
 
+def _can_append_json_lines(path: Path) -> bool:
+    return path.suffix.lower() in ("", ".jsonl", ".ndjson") and (not path.exists() or path.is_file())
+
+
 @contextmanager
-def _removed_if_refused_empty(path: Path) -> Iterator[None]:
+def _removed_if_empty_on_error(path: Path) -> Iterator[None]:
+    """Delete a new output file if the watch fails before it writes anything."""
     try:
         yield
     except Exception:
@@ -126,7 +130,10 @@ def _removed_if_refused_empty(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _stop_request(duration: float | None) -> Iterator[threading.Event]:
-    """Set by the first Ctrl-C or SIGTERM, or when time is up, so that the watch ends between two writes."""
+    """Yield an event that the first Ctrl-C, SIGTERM or the end of `duration` sets.
+
+    The watch can then stop between two writes.
+    """
     stop = threading.Event()
 
     def on_signal(*_: object) -> None:

@@ -1,4 +1,4 @@
-"""What Windows leaves to a program: expanding the paths in its arguments, and telling a closed pipe."""
+"""What Windows leaves to a program: expanding the paths in its arguments, and detecting a closed pipe."""
 
 import errno
 import glob
@@ -19,12 +19,14 @@ class PathExpandingGroup(click.Group):
     """Expands only the arguments that are paths. Click would also expand `$` and `*` in posts and names."""
 
     def main(self, *arguments: Any, **settings: Any) -> Any:
+        """Run the group with click's own expansion turned off."""
         settings["windows_expand_args"] = False
         return super().main(*arguments, **settings)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Find the subcommand and, on Windows, expand the paths among its arguments."""
         name, command, arguments = super().resolve_command(ctx, args)
         if command and _is_windows():
             paths = _paths_among(arguments, command)
@@ -45,7 +47,7 @@ def _paths_among(arguments: list[str], command: click.Command) -> set[str]:
 
 
 def expand_path(path: str) -> list[str]:
-    """Expand `~`, variables and wildcards on Windows, unless a file has that very name. Elsewhere the shell does it."""
+    """Expand `~`, variables and wildcards on Windows, unless a file has that name. Elsewhere the shell does it."""
     if not _is_windows() or os.path.lexists(path):
         return [path]
     pattern = os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111
