@@ -1,7 +1,7 @@
-"""Set predictions beside gold labels: which types count, the scores, and the errors."""
+"""Compare predictions with gold labels: which types count, the scores, and the errors."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ _Predictions = Iterable[Iterable[Typed]]
 
 
 class Mistake(NamedTuple):
+    """A gold span that was missed, a predicted span that is wrong, or an overlapping pair of those."""
+
     example: Example
     error: str
     """`missed`, `spurious`, `type` (the right span) or `boundary` (an overlapping one)."""
@@ -28,6 +30,8 @@ class Mistake(NamedTuple):
 
 @dataclass
 class Evaluation:
+    """The counts and errors of one comparison, and notes on how the labels were read."""
+
     posts: int
     tally: Tally = field(default_factory=Tally)
     mistakes: list[Mistake] = field(default_factory=list)
@@ -55,28 +59,39 @@ def score_entities(
     """
     renames = renames or {}
 
-    def own(label: str) -> str:
+    def model_type(label: str) -> str:
         return closest_type(renames.get(label, label), model_types) or renames.get(label, label)
 
-    labels = {label: own(label) for label in _labels_in(examples)}
+    labels = {label: model_type(label) for label in _labels_in(examples)}
     _check_renames(renames, labels)
-    known = {*labels.values(), *model_types}
-    if types:
-        scored = known if ALL_TYPES in types else _chosen(map(own, types), known)
-    elif trimmed:
-        scored = {name for name in known if open_type(name) in SHARED_TYPES}
-    else:
-        scored = known - ({*NAME_TYPES, *PATTERN_TYPES} - {*labels.values()} if labels else set())
+    scored = _scored_types(set(labels.values()), model_types, types, model_type, trimmed)
     evaluation = Evaluation(
         len(examples),
         renamed={label: name for label, name in sorted(labels.items()) if label != name},
         unknown=sorted(scored - set(model_types)),
     )
     for example, predicted in zip(examples, predictions, strict=True):
-        gold, rejected = ([s._replace(type=labels[s.type]) for s in of] for of in (example.spans, example.rejected))
-        answers = replace(example, spans=tuple(gold), rejected=tuple(rejected), unlabelled=example.undecided)
-        _add(evaluation, answers, list(predicted), scored, trimmed)
+        gold = tuple(span._replace(type=labels[span.type]) for span in example.spans)
+        rejected = tuple(span._replace(type=labels[span.type]) for span in example.rejected)
+        answers = replace(example, spans=gold, rejected=rejected, unlabelled=example.undecided)
+        _score_post(evaluation, answers, list(predicted), scored, trimmed)
     return evaluation
+
+
+def _scored_types(
+    gold_types: set[str],
+    model_types: Collection[str],
+    requested: Collection[str],
+    model_type: Callable[[str], str],
+    trimmed: bool,
+) -> set[str]:
+    known = {*gold_types, *model_types}
+    if requested:
+        return known if ALL_TYPES in requested else _checked_types(map(model_type, requested), known)
+    if trimmed:
+        return {name for name in known if open_type(name) in SHARED_TYPES}
+    unused = {*NAME_TYPES, *PATTERN_TYPES} - gold_types if gold_types else set()
+    return known - unused
 
 
 def score_mentions(
@@ -97,29 +112,34 @@ def score_mentions(
     labels = _labels_in(answers)
     _check_renames(renames or {}, labels)
     meanings = {label: (renames or {}).get(label, label) for label in labels}
-    if types and ALL_TYPES not in types:
-        wanted = _chosen((closest_type(name, labels) or name for name in types), labels)
+    has_chosen_types = bool(types) and ALL_TYPES not in types
+    if has_chosen_types:
+        wanted = _checked_types((closest_type(name, labels) or name for name in types), labels)
+    elif types:
+        wanted = labels
     else:
-        wanted = {label for label in labels if types or any(can_mean(meanings[label], kind) for kind in kinds)}
+        wanted = {label for label in labels if any(can_mean(meanings[label], kind) for kind in kinds)}
     if labels and not wanted:
         raise NamedropError(f"no gold label is of the catalog's kinds: pass --types with some of {_listed(labels)}")
-    label_of = {kind: [label for label in sorted(wanted) if can_mean(meanings[label], kind)] for kind in kinds}
+    labels_of_kind = {kind: [label for label in sorted(wanted) if can_mean(meanings[label], kind)] for kind in kinds}
+    fallback = sorted(wanted) if types and not judged else []
 
     def labelled(mention: Typed, example: Example) -> Span:
-        """Under the gold label for its kind, and of several, the one at its place."""
+        """Give a mention the gold label for its kind. Of several, prefer that of a gold span that it overlaps."""
         kind = model_kind(mention.type)
-        fitting = label_of.get(kind) or (sorted(wanted) if types and not judged else []) or [kind]
-        here = (
-            s.type for s in (*example.spans, *example.rejected) if overlap(s.start, s.end, mention.start, mention.end)
-        )
-        own = (label for label in fitting if model_kind(meanings[label] if label in labels else label) == kind)
-        name = next((label for label in here if label in fitting), None) or next(own, fitting[0])
-        return Span(mention.start, mention.end, name)
+        fitting = labels_of_kind.get(kind) or fallback or [kind]
+        for span in (*example.spans, *example.rejected):
+            if span.type in fitting and overlap(span.start, span.end, mention.start, mention.end):
+                return Span(mention.start, mention.end, span.type)
+        exact = (label for label in fitting if model_kind(meanings.get(label, label)) == kind)
+        return Span(mention.start, mention.end, next(exact, fitting[0]))
 
     evaluation = Evaluation(len(examples))
-    scored = wanted if types and ALL_TYPES not in types else wanted | set(kinds)
+    scored = wanted if has_chosen_types else wanted | set(kinds)
     for example, predicted in zip(answers, predictions, strict=True):
-        _add(evaluation, example, [labelled(mention, example) for mention in predicted], scored, trimmed, handles=True)
+        _score_post(
+            evaluation, example, [labelled(mention, example) for mention in predicted], scored, trimmed, handles=True
+        )
     return evaluation
 
 
@@ -128,23 +148,24 @@ def _labels_in(examples: Iterable[Example]) -> set[str]:
 
 
 def _as_spans(example: Example) -> Example:
+    """Return the example with its judgements in place of its spans."""
     accepted, rejected = (
-        tuple(Span(*judgement[:3]) for judgement in example.judgements if judgement.accepted is verdict)
+        tuple(Span(each.start, each.end, each.kind) for each in example.judgements if each.accepted is verdict)
         for verdict in (True, False)
     )
     return replace(example, spans=accepted, rejected=rejected)
 
 
 def _check_renames(renames: Iterable[str], labels: Collection[str]) -> None:
-    if strangers := set(renames) - set(labels):
+    if unknown := set(renames) - set(labels):
         advice = f"choose from {_listed(labels)}" if labels else "leave it out"
-        raise NamedropError(f"--map names {_listed(strangers)}, which no gold span has: {advice}")
+        raise NamedropError(f"--map names {_listed(unknown)}, which no gold span has: {advice}")
 
 
-def _chosen(names: Iterable[str], known: set[str]) -> set[str]:
+def _checked_types(names: Iterable[str], known: set[str]) -> set[str]:
     chosen = set(names)
-    if strangers := chosen - known:
-        raise NamedropError(f"no span can have the type {_listed(strangers)}: choose from {_listed(known)}")
+    if unknown := chosen - known:
+        raise NamedropError(f"no span can have the type {_listed(unknown)}: choose from {_listed(known)}")
     return chosen
 
 
@@ -152,7 +173,7 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(sorted(names))
 
 
-def _add(
+def _score_post(
     evaluation: Evaluation,
     example: Example,
     predictions: Sequence[Typed],
@@ -161,11 +182,16 @@ def _add(
     *,
     handles: bool = False,
 ) -> None:
+    """Add one post's counts and errors to the evaluation."""
+
     def counted(spans: Iterable[Typed]) -> set[Labelled]:
         if trimmed:
             return comparable(example, spans, scored, handles=handles)
-        kept = ((span.start, span.end, span.type) for span in spans if span.type in scored)
-        return {span for span in kept if not any(_overlap(span, stretch) for stretch in example.unlabelled)}
+        return {
+            (span.start, span.end, span.type)
+            for span in spans
+            if span.type in scored and not any(overlap(span.start, span.end, *each) for each in example.unlabelled)
+        }
 
     gold, predicted = counted(example.spans), counted(predictions)
     if not example.complete:  # only what contradicts a mark is known to be wrong
@@ -178,16 +204,18 @@ def _add(
     evaluation.mistakes += _mistakes(example, sorted(gold - predicted), sorted(predicted - gold))
 
 
-def _overlap(one: Labelled, other: Labelled | tuple[int, int]) -> bool:
-    return overlap(one[0], one[1], other[0], other[1])
+def _overlap(one: Labelled, other: Labelled) -> bool:
+    (start, end, _), (other_start, other_end, _) = one, other
+    return overlap(start, end, other_start, other_end)
 
 
 def _mistakes(example: Example, missed: list[Labelled], spurious: list[Labelled]) -> Iterator[Mistake]:
-    """In order, with a missed span paired to a spurious one that overlaps it."""
+    """Yield the errors in order, and pair a missed span with a spurious one that overlaps it."""
     missed, spurious = missed[::-1], spurious[::-1]
     while missed or spurious:
         if missed and spurious and _overlap(missed[-1], spurious[-1]):
-            error = "type" if missed[-1][:2] == spurious[-1][:2] else "boundary"
+            (*gold_bounds, _), (*predicted_bounds, _) = missed[-1], spurious[-1]
+            error = "type" if gold_bounds == predicted_bounds else "boundary"
             yield Mistake(example, error, missed.pop(), spurious.pop())
         elif not spurious or (missed and missed[-1] < spurious[-1]):
             yield Mistake(example, "missed", missed.pop(), None)

@@ -8,11 +8,11 @@ from namedrop.evaluation.scores import Labelled, Score, Tally
 
 FORMAT_VERSION = 1
 
-_CONTEXT = 40
+_CONTEXT_CHARACTERS = 40
 
 
 def score_lines(tally: Tally) -> list[str]:
-    """A table by type, in percent."""
+    """Format the scores as a table by type, in percent."""
     rows = [*tally.by_type().items(), ("all", tally.micro())]
     width = max(len("type"), *(len(name) for name, _ in rows))
     return [
@@ -26,7 +26,7 @@ def score_lines(tally: Tally) -> list[str]:
 
 
 def note_lines(evaluation: Evaluation) -> Iterator[str]:
-    """What a reader must know to take the scores rightly."""
+    """Yield the notes that a reader needs to interpret the scores."""
     if evaluation.renamed:
         yield "Labels read as: " + ", ".join(f"{label}={name}" for label, name in evaluation.renamed.items())
     if evaluation.unknown:
@@ -36,16 +36,19 @@ def note_lines(evaluation: Evaluation) -> Iterator[str]:
 
 
 def mistake_line(mistake: Mistake) -> str:
+    """Describe an error in one line, with the text around it."""
     example, error, gold, predicted = mistake
     text = example.text
     sides = {side: span for side, span in (("gold", gold), ("predicted", predicted)) if span}
-    start = max(min(span[0] for span in sides.values()) - _CONTEXT, 0)
-    end = max(span[1] for span in sides.values()) + _CONTEXT
+    start = max(min(first for first, _, _ in sides.values()) - _CONTEXT_CHARACTERS, 0)
+    end = max(stop for _, stop, _ in sides.values()) + _CONTEXT_CHARACTERS
     spans = ", ".join(f'{side} {name} "{text[first:stop]}"' for side, (first, stop, name) in sides.items())
-    return f"{example.origin}: {error}: {spans} in: {'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"
+    excerpt = ("…" if start > 0 else "") + text[start:end] + ("…" if end < len(text) else "")
+    return f"{example.origin}: {error}: {spans} in: {excerpt}"
 
 
 def evaluation_record(evaluation: Evaluation, *, errors: bool) -> dict[str, Any]:
+    """Return the record that `namedrop evaluate --json` writes. With `errors`, it lists each error."""
     record = {
         "format": FORMAT_VERSION,
         "posts": evaluation.posts,
@@ -74,4 +77,7 @@ def _score_record(score: Score) -> dict[str, float]:
 
 
 def _span_record(text: str, span: Labelled | None) -> dict[str, Any] | None:
-    return span and {"start": span[0], "end": span[1], "text": text[span[0] : span[1]], "type": span[2]}
+    if span is None:
+        return None
+    start, end, name = span
+    return {"start": start, "end": end, "text": text[start:end], "type": name}

@@ -1,4 +1,4 @@
-"""The scoring rules under which corpora and systems with different habits can be compared."""
+"""The scoring rules under which corpora and systems with different conventions can be compared."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -15,6 +15,8 @@ _HANDLE = re.compile(r"(?<!\w)@\w+")
 
 
 class Typed(Protocol):
+    """Any span with a type, such as a `Span` or an `Entity`. Its offsets are in code points."""
+
     @property
     def start(self) -> int: ...
     @property
@@ -26,7 +28,10 @@ class Typed(Protocol):
 def comparable(
     example: Example, spans: Iterable[Typed], types: Collection[str], *, handles: bool = False
 ) -> set[Labelled]:
-    """The spans of these types, trimmed, less those that touch an unlabelled stretch or (unless `handles`) a handle."""
+    """Return the spans of these types, trimmed.
+
+    Those that overlap an unlabelled stretch are left out. So are those that overlap a handle, unless `handles` is set.
+    """
     skipped = [*example.unlabelled, *(found.span() for found in _HANDLE.finditer(example.text) if not handles)]
     return {
         (*trim(example.text, span.start, span.end), span.type)
@@ -42,6 +47,7 @@ def tally(
     *,
     handles: bool = False,
 ) -> Tally:
+    """Count the gold, predicted and correct spans of the posts, under the rules of `comparable`."""
     counts = Tally()
     for example, predicted in zip(examples, predictions, strict=True):
         counts.add(*(comparable(example, spans, types, handles=handles) for spans in (example.spans, predicted)))

@@ -15,7 +15,7 @@ from namedrop.tables.dates import parse_time
 
 
 def recognize(recognizer: Recognizer, rows: Iterable[tuple[Any, Any]], *, catalog_only: bool) -> Iterator[Result]:
-    """A result for each text and date. A missing text is an empty post."""
+    """Yield a result for each pair of text and date. A missing text is an empty post."""
     posts = (Post(_text(text), created_at=_time(date)) for text, date in rows)
     return recognizer.find_many(posts) if catalog_only else recognizer.tag_many(posts)
 

@@ -53,8 +53,11 @@ def counts(
         exclude_types: Types or kinds to leave out.
         library: Whose data frame to make.
     """
-    zone, review = time_zone(timezone), Corrections([labels]) if labels else None
-    study = Study(_many(by), weight, catalog, grouping, groups, _many(exclude), _many(exclude_types), review)
+    zone = time_zone(timezone)
+    review = Corrections([labels]) if labels else None
+    study = Study(
+        _as_sequence(by), weight, catalog, grouping, groups, _as_sequence(exclude), _as_sequence(exclude_types), review
+    )
     table = count(_mentions(study, results), zone, study.unit)
     types = [str] * (len(table.header) - len(table.columns)) + [COLUMNS[name] for name in table.columns]
     return _frame(dict(zip(table.header, types, strict=True)), table.rows(table.select()), library)
@@ -72,12 +75,12 @@ def pairs(
 ) -> Any:
     """Return the table that `namedrop count --pairs` writes. The arguments are those of `counts`."""
     review = Corrections([labels]) if labels else None
-    study = Study((), None, None, grouping, groups, _many(exclude), _many(exclude_types), review)
+    study = Study((), None, None, grouping, groups, _as_sequence(exclude), _as_sequence(exclude_types), review)
     table = Pairs(_mentions(study, results))
     return _frame({name: _TYPES.get(name, str) for name in table.header}, table.rows(), library)
 
 
-def _many(names: str | Sequence[str]) -> Sequence[str]:
+def _as_sequence(names: str | Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 

@@ -39,19 +39,22 @@ class Component:
 
     @property
     def recognizer(self) -> "Recognizer":
-        """Not made at once, since a saved pipeline has its own catalog, and the first files may be gone."""
+        """The recognizer.
+
+        It is made on first use, since a saved pipeline has its own catalog, and the original files may be gone.
+        """
         from namedrop.catalog.catalog import Catalog
 
-        return self._recognizer or self._start(
+        return self._recognizer or self._make_recognizer(
             Catalog.load(*self._files, type=self._kind) if self._files else Catalog()
         )
 
     @property
     def catalog(self) -> "Catalog":
-        """Names added to it count at once."""
+        """The recognizer's catalog. Names added to it count at once."""
         return self.recognizer.catalog
 
-    def _start(self, catalog: "Catalog") -> "Recognizer":
+    def _make_recognizer(self, catalog: "Catalog") -> "Recognizer":
         from namedrop.recognizer import Recognizer
 
         self._recognizer = Recognizer(catalog, model=self._model, threshold=self._threshold)
@@ -61,6 +64,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        """Annotate the docs in batches, and yield them in order."""
         from namedrop.posts.post import Post
         from namedrop.tables.dates import time_or_none
 
@@ -83,16 +87,18 @@ class Component:
                 spans.append(span)
         doc._.namedrop = result.to_dict()["entities"]
         doc.spans[self.name] = spans
-        ours = filter_spans(spans)
-        taken = {position for span in ours for position in range(span.start, span.end)}
+        # Entities from earlier components stay, unless they overlap a new one.
+        ents = filter_spans(spans)
+        taken = {position for span in ents for position in range(span.start, span.end)}
         displaced = [span for span in doc.ents if not taken.isdisjoint(range(span.start, span.end))]
         freed = [token for span in displaced for token in span]
         for token in (*freed, *(doc[position] for position in taken)):
             token.ent_id = token.ent_kb_id = 0
         outside = [Span(doc, token.i, token.i + 1) for token in freed if token.i not in taken]
-        doc.set_ents(ours, outside=outside, default="unmodified")
+        doc.set_ents(ents, outside=outside, default="unmodified")
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the catalog in a folder, with a copy of the model unless it is an installed one."""
         folder = Path(path)
         folder.mkdir(parents=True, exist_ok=True)
         self.catalog.save(folder / _CATALOG_FILE)
@@ -100,20 +106,23 @@ class Component:
             shutil.copytree(self._model, folder / _MODEL_FOLDER, dirs_exist_ok=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
+        """Load what `to_disk` saved."""
         from namedrop.catalog.catalog import Catalog
 
         folder = Path(path).resolve()
         if self._model not in _INSTALLED_MODELS and (folder / _MODEL_FOLDER).is_dir():
             self._model = str(folder / _MODEL_FOLDER)
-        self._start(Catalog.load(folder / _CATALOG_FILE))
+        self._make_recognizer(Catalog.load(folder / _CATALOG_FILE))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Return the compiled catalog. The model is not included."""
         with tempfile.TemporaryDirectory() as folder:
             self.catalog.save(Path(folder, _CATALOG_FILE))
             return Path(folder, _CATALOG_FILE).read_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        """Load the catalog that `to_bytes` returned."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             Path(folder, _CATALOG_FILE).write_bytes(data)
             return self.from_disk(folder)
@@ -138,5 +147,6 @@ def make_component(
     threshold: float | None,
     catalog_only: bool,
 ) -> Component:
+    """Create the component from its config. spaCy calls this for `nlp.add_pipe("namedrop")`."""
     files = [catalog] if isinstance(catalog, str) else catalog or []
     return Component(name, files, type, model, threshold, catalog_only)

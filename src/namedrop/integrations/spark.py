@@ -41,12 +41,16 @@ def with_entities(
     output_column: str = "entities",
     catalog_only: bool = False,
 ) -> Any:
-    """The DataFrame with a column of each post's entities, as the command writes them.
+    """Return the DataFrame with a column of each post's entities, as the command writes them.
 
     The workers get the catalog as it is now. A post that is null, or over the length limit, gets null.
 
     Args:
+        frame: A Spark DataFrame of posts.
+        recognizer: The catalog and model to use.
+        text_column: The column with the posts' text, or a dotted path into a struct.
         date_column: By default one with a usual name, as for the command.
+        output_column: The name of the new column.
         catalog_only: Give what `find` gives, and not what `tag` gives.
     """
     with needs_extra("spark"):
@@ -58,8 +62,9 @@ def with_entities(
     if output_column.casefold() in map(str.casefold, frame.columns):
         raise NamedropError(f"the DataFrame has a column {output_column!r} already: pass another output_column")
     text = _column(frame, text_column, "text_column")
-    if (kind := frame.select(text).dtypes[0][1]) not in ("string", "binary", "void") and not kind.startswith("string "):
-        raise NamedropError(f"the column {text_column!r} holds {kind}: pass a text_column of strings")
+    [(_, data_type)] = frame.select(text).dtypes
+    if data_type not in ("string", "binary", "void") and not data_type.startswith("string "):
+        raise NamedropError(f"the column {text_column!r} holds {data_type}: pass a text_column of strings")
     date_column = date_column or date_column_of(frame.columns)
     date = _column(frame, date_column, "date_column") if date_column else functions.lit(None).cast("string")
     # Otherwise Spark copies the call into a later filter on the column, and runs the model twice.
@@ -74,13 +79,13 @@ def _entities_udf(recognizer: Recognizer, catalog_only: bool) -> Any:
     from pyspark.sql.pandas.types import from_arrow_type
 
     # As bytes, it costs a task next to nothing to receive. Spark broadcasts it if it is large.
-    shipped = pickle.dumps(recognizer, pickle.HIGHEST_PROTOCOL)
-    key = blake2b(shipped).digest()
+    pickled = pickle.dumps(recognizer, pickle.HIGHEST_PROTOCOL)
+    key = blake2b(pickled).digest()
 
     if arrow_udf := getattr(functions, "arrow_udf", None):
 
         def namedrop(texts: pa.Array, dates: pa.Array) -> pa.Array:
-            return pa.array(_entities(key, shipped, texts.to_pylist(), dates.to_pylist(), catalog_only), _ENTITIES)
+            return pa.array(_entities(key, pickled, texts.to_pylist(), dates.to_pylist(), catalog_only), _ENTITIES)
 
         return arrow_udf(namedrop, from_arrow_type(_ENTITIES))
 
@@ -88,14 +93,14 @@ def _entities_udf(recognizer: Recognizer, catalog_only: bool) -> Any:
         import pandas as pd
 
     def namedrop_pandas(texts: pd.Series, dates: pd.Series) -> pd.Series:
-        cells = _entities(key, shipped, pandas_cells(texts), pandas_cells(dates), catalog_only)
+        cells = _entities(key, pickled, pandas_cells(texts), pandas_cells(dates), catalog_only)
         return pd.Series(cells, dtype=object)
 
     return pandas_udf(namedrop_pandas, from_arrow_type(_ENTITIES))  # type: ignore[call-overload,unused-ignore]
 
 
 def _column(frame: Any, name: str, argument: str) -> Any:
-    """A name with a dot is a column's if there is one, and otherwise a path into a struct."""
+    """Find a column by name. A dotted name that no column has is a path into a struct."""
     if found := named_column(name, frame.columns):
         return frame[f"`{found.replace('`', '``')}`"]
     if name.partition(".")[0] in frame.columns:
@@ -103,11 +108,12 @@ def _column(frame: Any, name: str, argument: str) -> Any:
     raise NamedropError(f"the DataFrame has no column {name!r}: pass {argument} (it has {listed(frame.columns)})")
 
 
-def _entities(key: bytes, shipped: bytes, texts: list[Any], dates: list[Any], catalog_only: bool) -> list[Any]:
+def _entities(key: bytes, pickled: bytes, texts: list[Any], dates: list[Any], catalog_only: bool) -> list[Any]:
+    """Return each post's entities. This runs in a worker, which unpickles the recognizer only if `key` is new."""
     with without_overheads():
         if key not in _loaded:
             _loaded.clear()
-            _loaded[key] = pickle.loads(shipped)
+            _loaded[key] = pickle.loads(pickled)
         # The text comes as bytes, because Spark lets a string hold invalid UTF-8.
         decoded = (None if text is None else cell_text(text) for text in texts)
         usable = [None if text is None or len(text) > MAX_POST_LENGTH else text for text in decoded]
@@ -116,7 +122,7 @@ def _entities(key: bytes, shipped: bytes, texts: list[Any], dates: list[Any], ca
 
 
 def _records(result: Result) -> Iterator[dict[str, Any]]:
-    """A catalog's other columns have no fixed type, so they go as JSON."""
+    """Yield the entities' records. A catalog's other columns have no fixed type, so `meta` becomes a JSON string."""
     for entity in result.to_dict()["entities"] if result.entities else ():
         for entry in (entity["entry"], *entity.get("alternatives", ())) if "entry" in entity else ():
             if "meta" in entry:
