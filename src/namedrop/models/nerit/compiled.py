@@ -20,7 +20,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def compiled(function: _Function) -> _Function:
-    """Compiles on first use and keeps the result on disk.
+    """Make Numba compile a function on first use, and cache the result on disk.
 
     Numba checks only a function's own file for changes: after editing a loop that another file
     calls, delete that file's `__pycache__`.

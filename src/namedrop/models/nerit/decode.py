@@ -1,24 +1,38 @@
-"""Find the best tagging of posts, and how far ahead of its rivals each span is."""
+"""Find the best tagging of each post, and the margin of each span over the alternatives."""
 
 import numpy as np
 
 from namedrop.models.nerit.compiled import Floats, Ints, Rows, compiled
-from namedrop.models.nerit.lattice import FORBIDDEN, best_path, best_prefixes, continues, emissions, tag_in_span
+from namedrop.models.nerit.lattice import (
+    FORBIDDEN,
+    OUTSIDE,
+    best_path,
+    best_prefixes,
+    continues,
+    emissions,
+    tag_in_span,
+)
 
-_LEAST_LOSS = 0.01  # a span that only ties with the best tagging was still not chosen
+ANY_TYPE = -1
+SPAN_COLUMNS = 4
+_POST, _FIRST, _STOP, _TYPE = range(SPAN_COLUMNS)
+
+_MIN_LOSS = 0.01  # a span that only ties with the best tagging was still not chosen
 
 
 @compiled
 def decode(
     weights: Floats, transitions: Floats, parts: int, rows: Rows, words: Ints, posts: Ints, asked: Ints
 ) -> tuple[Ints, Floats, Floats]:
-    """Returns the best spans, their margins, and the margins of the spans that were `asked` about.
+    """Return the best spans, their margins, and the margins of the spans that were `asked` about.
 
-    A span is its post, first word, stop and type. Those asked about come in order of post, and type -1 is any type.
-    A margin is positive for a span of the best tagging: its lead over the best that tags one of its words otherwise.
-    For another span it is negative: what the best tagging with that span loses.
+    A span is a row of post, first word, stop and type. Those asked about come in order of post, and may have
+    `ANY_TYPE`.
+
+    A span of the best tagging has a positive margin: its lead over the best tagging that differs on one of its words.
+    Any other span has a negative margin: what the best tagging with that span loses.
     """
-    spans = np.empty((posts[-1], 4), np.int64)
+    spans = np.empty((posts[-1], SPAN_COLUMNS), np.int64)
     margins, answers = np.empty(posts[-1], np.float32), np.empty(len(asked), np.float32)
     reverse = transitions.T.copy()
     found = question = 0
@@ -26,40 +40,47 @@ def decode(
         scores = emissions(weights, rows, words, posts[post], posts[post + 1])
         prefixes = best_prefixes(scores, transitions)
         path = best_path(prefixes, transitions)
-        own = found
+
+        # Collect the spans of the best path.
+        first_span = found
         for word in range(len(path)):
             if continues(path[word], parts):
-                spans[found - 1, 2] = word + 1
-            elif path[word]:
-                spans[found, 0], spans[found, 1], spans[found, 2] = post, word, word + 1
-                spans[found, 3] = (path[word] - 1) // parts
+                spans[found - 1, _STOP] = word + 1
+            elif path[word] != OUTSIDE:
+                spans[found, _POST], spans[found, _FIRST], spans[found, _STOP] = post, word, word + 1
+                spans[found, _TYPE] = (path[word] - 1) // parts
                 found += 1
-        if own == found and not (question < len(asked) and asked[question, 0] == post):
+        is_asked_about = question < len(asked) and asked[question, _POST] == post
+        if first_span == found and not is_asked_about:
             continue
+
+        # Find their margins. The best path through a word and tag scores prefix + suffix - emission.
         suffixes = best_prefixes(scores[::-1].copy(), reverse)[::-1]
         best = prefixes[0, path[0]] + suffixes[0, path[0]] - scores[0, path[0]]
         span_at = np.full(len(path), -1, np.int64)
-        for span in range(own, found):
-            span_at[spans[span, 1]] = span
-            rival = FORBIDDEN
-            for word in range(spans[span, 1], spans[span, 2]):
+        for span in range(first_span, found):
+            span_at[spans[span, _FIRST]] = span
+            runner_up = FORBIDDEN
+            for word in range(spans[span, _FIRST], spans[span, _STOP]):
                 for tag in range(len(transitions)):
                     if tag != path[word]:
-                        rival = max(rival, prefixes[word, tag] + suffixes[word, tag] - scores[word, tag])
-            margins[span] = max(best - rival, 0)
-        while question < len(asked) and asked[question, 0] == post:
-            first, stop, kind = asked[question, 1], asked[question, 2], asked[question, 3]
+                        runner_up = max(runner_up, prefixes[word, tag] + suffixes[word, tag] - scores[word, tag])
+            margins[span] = max(best - runner_up, 0)
+
+        # Score the spans that were asked about.
+        while question < len(asked) and asked[question, _POST] == post:
+            first, stop, kind = asked[question, _FIRST], asked[question, _STOP], asked[question, _TYPE]
             span = span_at[first]
-            if span >= 0 and spans[span, 2] == stop and (kind < 0 or kind == spans[span, 3]):
+            if span >= 0 and spans[span, _STOP] == stop and (kind == ANY_TYPE or kind == spans[span, _TYPE]):
                 answers[question] = margins[span]
             else:
                 forced = FORBIDDEN
                 for each in range(len(transitions) // parts):
-                    if kind < 0 or kind == each:
+                    if kind in (ANY_TYPE, each):
                         forced = max(
                             forced, _best_with(first, stop, each, parts, scores, transitions, prefixes, suffixes)
                         )
-                answers[question] = min(forced - best, -_LEAST_LOSS)
+                answers[question] = min(forced - best, -_MIN_LOSS)
             question += 1
     return spans[:found], margins[:found], answers
 
@@ -75,13 +96,13 @@ def _best_with(
     prefixes: Floats,
     suffixes: Floats,
 ) -> float:
-    """The score of the best tagging that holds exactly this span."""
+    """Return the score of the best tagging that holds exactly this span."""
     tag = tag_in_span(first, first, stop, kind, parts)
     total = prefixes[first, tag]
     for word in range(first + 1, stop):
         before, tag = tag, tag_in_span(word, first, stop, kind, parts)
         total += transitions[before, tag] + scores[word, tag]
-    rest = transitions[tag, 0]
+    rest = transitions[tag, OUTSIDE]
     if stop < len(scores):
         rest = FORBIDDEN
         for after in range(len(transitions)):

@@ -18,13 +18,18 @@ _TOKEN, _NGRAM, _MESSAGE_LENGTH, _WORD_LENGTH, _POSITION, _CONTEXT = range(1, 7)
 _MESSAGE_BINS = (5, 10, 15, 20, 30, 50)
 _WORD_BINS = (1, 2, 3, 4, 6, 8, 12, 20)
 _POSITION_BINS = 5
+_FIRST_WORD, _LAST_WORD, _FIRST_POSITION_BIN = range(3)
+_BINNED_FEATURES = 3
+"""For each word: the post's length, its own length, and its position."""
 _SPACE = ord(" ")
-_WORD_VALUE = 2
-"""Token and context features are listed this many times, or a word's dozens of n-grams would drown them."""
+_WORD_REPEATS = 2
+"""Token and context features are listed this many times, or a word's dozens of n-grams would outweigh them."""
 
 
 @dataclass(frozen=True)
 class Templates:
+    """Which feature templates are on, and how far they reach."""
+
     token: bool = True
     ngrams: int = 7
     """Character n-grams of every length up to this. A word's two edges count as characters."""
@@ -43,7 +48,10 @@ class Templates:
 
 
 class Features(NamedTuple):
-    """Post `p` has the words from `posts[p]` to `posts[p + 1]`, and word `w` has `keys[words[w] : words[w + 1]]`."""
+    """The feature hashes of a batch of posts.
+
+    Post `p` has the words from `posts[p]` to `posts[p + 1]`, and word `w` has `keys[words[w] : words[w + 1]]`.
+    """
 
     posts: Ints
     words: Ints
@@ -51,13 +59,14 @@ class Features(NamedTuple):
 
 
 def extract(posts: Sequence[Sequence[str]], templates: Templates) -> Features:
-    """The features of each post's words, which hold no spaces."""
+    """Return the features of each post's words. A word must hold no spaces."""
     joined = " ".join(chain([""], chain.from_iterable(posts), [""]))
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
     bounds = np.cumsum([0, *map(len, posts)], dtype=np.int64)
     spaces = np.flatnonzero(codes == _SPACE)
     token, ngrams, context, length, position = map(int, vars(templates).values())
-    keys = np.empty(len(codes) * ngrams + len(spaces) * (ngrams + _WORD_VALUE * (2 * context + 1) + 3), np.uint64)
+    keys_per_word = ngrams + _WORD_REPEATS * (2 * context + 1) + _BINNED_FEATURES
+    keys = np.empty(len(codes) * ngrams + len(spaces) * keys_per_word, np.uint64)
     words = np.zeros(len(spaces), np.int64)
     _fill(codes, spaces, bounds, token, ngrams, context, length, position, words, keys)
     return Features(bounds, words, keys[: words[-1]])
@@ -65,16 +74,29 @@ def extract(posts: Sequence[Sequence[str]], templates: Templates) -> Features:
 
 @compiled
 def _mix(key: int | np.uint64, value: int | np.integer) -> np.uint64:
+    """Hash a value into a key."""
     mixed = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(value)) * np.uint64(0xBF58476D1CE4E5B9)
     return mixed ^ (mixed >> np.uint64(32))
 
 
 @compiled
 def _bin(value: int, edges: tuple[int, ...]) -> int:
+    """Return the number of edges that the value is above."""
     above = 0
     for edge in edges:
         above += value > edge
     return above
+
+
+@compiled
+def _word_hashes(codes: NDArray[np.uint32], spaces: Ints) -> Keys:
+    hashes = np.empty(len(spaces), np.uint64)
+    for word in range(len(spaces) - 1):
+        key = np.uint64(_TOKEN)
+        for at in range(spaces[word] + 1, spaces[word + 1]):
+            key = _mix(key, codes[at])
+        hashes[word] = key
+    return hashes
 
 
 @compiled
@@ -83,20 +105,16 @@ def _fill(
     token: int, ngrams: int, context: int, length: int, position: int,
     words: Ints, keys: Keys,
 ) -> None:  # fmt: skip
-    hashes = np.empty(len(spaces), np.uint64)
-    for word in range(len(spaces) - 1):
-        key = np.uint64(_TOKEN)
-        for at in range(spaces[word] + 1, spaces[word + 1]):
-            key = _mix(key, codes[at])
-        hashes[word] = key
+    """Write each word's features into `keys`, and where they end into `words`."""
+    hashes = _word_hashes(codes, spaces)
     count = 0
     for post in range(len(posts) - 1):
         first, stop = posts[post], posts[post + 1]
         for word in range(first, stop):
             before, after = spaces[word], spaces[word + 1]
             if token:
-                keys[count : count + _WORD_VALUE] = hashes[word]
-                count += _WORD_VALUE
+                keys[count : count + _WORD_REPEATS] = hashes[word]
+                count += _WORD_REPEATS
             for start in range(before, after):
                 key = np.uint64(_NGRAM)
                 for at in range(start, min(start + ngrams, after + 1)):
@@ -106,34 +124,39 @@ def _fill(
             for near in range(word - context, word + context + 1):
                 if near != word:
                     neighbour = hashes[near] if first <= near < stop else np.uint64(0)
-                    keys[count : count + _WORD_VALUE] = _mix(_CONTEXT + MAX_REACH + near - word, neighbour)
-                    count += _WORD_VALUE
+                    keys[count : count + _WORD_REPEATS] = _mix(_CONTEXT + MAX_REACH + near - word, neighbour)
+                    count += _WORD_REPEATS
             if length:
                 keys[count] = _mix(_MESSAGE_LENGTH, _bin(stop - first, _MESSAGE_BINS))
                 keys[count + 1] = _mix(_WORD_LENGTH, _bin(after - before - 1, _WORD_BINS))
                 count += 2
             if position:
-                share = 2 + _POSITION_BINS * (word - first) // (stop - first)
-                keys[count] = _mix(_POSITION, 0 if word == first else 1 if word == stop - 1 else share)
+                share = _FIRST_POSITION_BIN + _POSITION_BINS * (word - first) // (stop - first)
+                keys[count] = _mix(
+                    _POSITION, _FIRST_WORD if word == first else _LAST_WORD if word == stop - 1 else share
+                )
                 count += 1
             words[word + 1] = count
 
 
 class FeatureIndex:
-    """Numbers the distinct keys in the order that they first come."""
+    """A hash table that numbers the distinct keys in order of first appearance."""
 
     def __init__(self, keys: Keys) -> None:
         self._slots = np.full(2 << len(keys).bit_length(), -1, np.int32)
         distinct = np.empty(len(keys), np.uint64)
-        self.keys = distinct[: _look_up(keys, self._slots, distinct, True)[1]].copy()
+        _, count = _look_up(keys, self._slots, distinct, True)
+        self.keys = distinct[:count].copy()
 
     def rows(self, keys: Keys) -> Rows:
-        """Each key's number, or -1."""
-        return _look_up(keys, self._slots, self.keys, False)[0]
+        """Return each key's number, or -1 for an unknown key."""
+        rows, _ = _look_up(keys, self._slots, self.keys, False)
+        return rows
 
 
 @compiled
 def _look_up(keys: Keys, slots: Rows, known: Keys, add: bool) -> tuple[Rows, int]:
+    """Return each key's number and how many keys were added, by linear probing. It adds new keys only if `add`."""
     rows = np.empty(len(keys), np.int32)
     mask, added = len(slots) - 1, 0
     for at in range(len(keys)):

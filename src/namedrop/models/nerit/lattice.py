@@ -11,22 +11,24 @@ from namedrop.models.nerit.compiled import Floats, Ints, Rows, compiled
 SCHEMES = {"bio": 2, "bilou": 4}
 """The `parts` of each."""
 
+OUTSIDE = 0
 FORBIDDEN = -1e30
 _BEGIN, _INSIDE, _LAST, _UNIT = range(4)
 
 
 def transition_limits(types: int, parts: int) -> Floats:
-    """From tag to tag: 0, or `FORBIDDEN` where the scheme does not allow the step."""
+    """Return a matrix from tag to tag: 0, or `FORBIDDEN` where the scheme does not allow the transition."""
     kind, part = np.divmod(np.arange(-1, types * parts), parts)
     open_after = (kind >= 0) & np.isin(part, (_BEGIN, _INSIDE))
-    goes_on = (kind >= 0) & np.isin(part, (_INSIDE, _LAST))
+    is_continuation = (kind >= 0) & np.isin(part, (_INSIDE, _LAST))
     may_end = ~open_after | (parts == SCHEMES["bio"])
-    allowed = np.where(goes_on, open_after[:, None] & (kind[:, None] == kind), may_end[:, None])
+    allowed = np.where(is_continuation, open_after[:, None] & (kind[:, None] == kind), may_end[:, None])
     return np.where(allowed, 0, FORBIDDEN).astype(np.float32)
 
 
 @compiled
 def tag_in_span(word: int, first: int, stop: int, kind: int, parts: int) -> int:
+    """Return the tag of a word in the span `first:stop` of type number `kind`."""
     if parts > _LAST and word == stop - 1:
         return 1 + kind * parts + (_UNIT if word == first else _LAST)
     return 1 + kind * parts + (_BEGIN if word == first else _INSIDE)
@@ -34,12 +36,13 @@ def tag_in_span(word: int, first: int, stop: int, kind: int, parts: int) -> int:
 
 @compiled
 def continues(tag: int, parts: int) -> bool:
-    return tag > 0 and _INSIDE <= (tag - 1) % parts <= _LAST
+    """Tell whether a tag continues a span, as I and L do."""
+    return tag > OUTSIDE and _INSIDE <= (tag - 1) % parts <= _LAST
 
 
 @compiled
 def emissions(weights: Floats, rows: Rows, words: Ints, first: int, stop: int) -> Floats:
-    """The score of each tag for each of these words."""
+    """Return the score of each tag for each of the words `first:stop`."""
     scores = np.zeros((stop - first, weights.shape[1]), np.float32)
     for word in range(stop - first):
         for at in range(words[first + word], words[first + word + 1]):
@@ -52,7 +55,7 @@ def emissions(weights: Floats, rows: Rows, words: Ints, first: int, stop: int) -
 
 @compiled
 def best_prefixes(scores: Floats, transitions: Floats) -> Floats:
-    """For each word and tag, the score of the best path from the start up to and with it."""
+    """Run Viterbi's forward pass: for each word and tag, return the score of the best path that ends there."""
     count, tags = scores.shape
     best = np.full((count, tags), FORBIDDEN, np.float32)
     for word in range(count):
@@ -67,11 +70,11 @@ def best_prefixes(scores: Floats, transitions: Floats) -> Floats:
 
 @compiled
 def best_path(prefixes: Floats, transitions: Floats) -> Ints:
-    """Viterbi's way back."""
+    """Run Viterbi's backtrace, and return the best tag for each word."""
     path = np.zeros(len(prefixes), np.int64)
-    after = 0
+    after = OUTSIDE
     for word in range(len(prefixes) - 1, -1, -1):
-        best = prefixes[word, 0] + transitions[0, after]
+        best = prefixes[word, OUTSIDE] + transitions[OUTSIDE, after]
         for tag in range(1, len(transitions)):
             if prefixes[word, tag] + transitions[tag, after] > best:
                 best, path[word] = prefixes[word, tag] + transitions[tag, after], tag

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from namedrop.catalog.kinds import KINDS
+from namedrop.catalog.kinds import ANY_NAME, KINDS
 from namedrop.labels.names import closest_type
 from namedrop.models.base import Prediction, Query
 from namedrop.models.folder import writing_model
 from namedrop.models.nerit.compiled import Floats, Keys
-from namedrop.models.nerit.decode import decode
+from namedrop.models.nerit.decode import ANY_TYPE, SPAN_COLUMNS, decode
 from namedrop.models.nerit.features import FeatureIndex, Templates, extract
 from namedrop.models.nerit.lattice import SCHEMES, transition_limits
 from namedrop.text.span import Span
@@ -23,9 +23,10 @@ _BATCH_POSTS = 128  # their features stay in the processor's cache
 
 
 class NeritModel:
-    """A score is the logistic of a span's margin, so the spans of the best tagging are those at 0.5 or over.
+    """A linear tagger that also scores catalog candidates.
 
-    A catalog candidate is scored as a span of the type that fits its kind, or of any type if there is none.
+    A score is the logistic of a span's margin, so the spans of the best tagging are those at 0.5 or over. A catalog
+    candidate is scored as a span of the type that fits its kind, or of any type if there is none.
     """
 
     uses_patterns = False
@@ -44,23 +45,24 @@ class NeritModel:
             raise ValueError("the weights do not fit the types")
         self._weights = weights
         self._transitions = np.where(limits < 0, limits, transitions)
-        fitting = {kind: closest_type(kind, self.types) for kind in KINDS[1:]}
+        fitting = {kind: closest_type(kind, self.types) for kind in KINDS if kind != ANY_NAME}
         self._type_of_kind = {kind: self.types.index(name) for kind, name in fitting.items() if name}
 
     def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
+        """Score each query's candidates, and find its spans if `tag` is set. This model gives no explanations."""
         batches = (queries[start : start + _BATCH_POSTS] for start in range(0, len(queries), _BATCH_POSTS))
         return [prediction for batch in batches for prediction in self._predict(batch, tag)]
 
     def _predict(self, queries: Sequence[Query], tag: bool) -> Iterator[Prediction]:
         posts, words, keys = extract([query.tokens.words for query in queries], self.templates)
         asked = [
-            (number, candidate.first, candidate.stop, self._type_of_kind.get(candidate.kind, -1))
+            (number, candidate.first, candidate.stop, self._type_of_kind.get(candidate.kind, ANY_TYPE))
             for number, query in enumerate(queries)
             for candidate in query.candidates
         ]
         found, margins, answers = decode(
             self._weights, self._transitions, SCHEMES[self.scheme], self._index.rows(keys), words, posts,
-            np.array(asked, np.int64).reshape(-1, 4),
+            np.array(asked, np.int64).reshape(-1, SPAN_COLUMNS),
         )  # fmt: skip
         spans: list[list[Span]] = [[] for _ in queries]
         if tag:
@@ -72,6 +74,7 @@ class NeritModel:
             yield Prediction(own, scores[taken : (taken := taken + len(query.candidates))])
 
     def save(self, folder: Path) -> None:
+        """Write the model's folder."""
         settings = {"types": self.types, "scheme": self.scheme, "templates": asdict(self.templates)}
         with writing_model(folder, "nerit", settings) as partial:
             np.savez_compressed(
@@ -80,11 +83,13 @@ class NeritModel:
 
 
 def _scores(margins: Floats) -> list[float]:
+    """Return the logistic of each margin. It is computed with tanh, which cannot overflow."""
     scores: list[float] = (0.5 + 0.5 * np.tanh(margins.astype(np.float64) / 2)).round(3).tolist()
     return scores
 
 
 def load(folder: Path, settings: dict[str, Any]) -> NeritModel:
+    """Load a model that `NeritModel.save` wrote."""
     with np.load(folder / WEIGHTS_FILE, allow_pickle=False) as arrays:
         keys, weights, transitions = arrays["keys"], arrays["weights"], arrays["transitions"]
     templates = Templates(**settings["templates"])

@@ -20,11 +20,15 @@ MASK = "#MOVIE#"
 _EDGE = "#EDGE#"
 _PARSED_WORDS = 30
 """On each side of a candidate: all of a tweet, while a long post's cost stays linear."""
+_CONTEMPORARY_YEARS = 1
+"""Only years are known, and December's film is still showing in January."""
 
 Features = dict[str, float]
 
 
 class Description(NamedTuple):
+    """The features of one candidate."""
+
     number: int
     """The candidate's place in its query."""
     features: Features
@@ -34,19 +38,21 @@ class Description(NamedTuple):
 
 @dataclass(frozen=True)
 class Describer:
+    """The feature extractor: which groups are on, and the word data that they need."""
+
     groups: Sequence[str]
     lexicon: Lexicon
     neighbours: Neighbours | None = None
 
     def words(self, query: Query) -> list[Word]:
-        """The normalized post. The catalog may be newer than the lexicon, so its matches lend their words."""
+        """Normalize the post. The catalog may be newer than the lexicon, so the words of its matches count too."""
         entry = query.matcher.entry if query.matcher else None
         rows = {row for candidate in query.candidates for row in candidate.rows}
         names = (name for row in rows for name in (entry(row).name, *entry(row).aliases)) if entry else ()
         return normalize(query.tokens, self.lexicon, {word for name in names for word in fold_words(name)})
 
     def describe(self, query: Query) -> list[Description]:
-        """Each of the longest matches."""
+        """Return the features of each of the query's longest matches."""
         words = self.words(query)
         matches = longest_matches(words, query)
         described = []
@@ -83,19 +89,22 @@ def _orthographic(words: Sequence[Word], title_match: str) -> Iterator[str]:
 
 
 def _time(query: Query, match: Match) -> Iterator[str]:
-    """Of the entries that share a name, the one released nearest to the post is taken to be meant."""
+    """Yield the features of the entry's age.
+
+    Of entries that share a name, it takes the one released nearest to the post.
+    """
     if query.year is None or query.matcher is None:
         return
     ages = [query.year - year for row in match.rows if (year := query.matcher.entry(row).year) is not None]
     if ages:
         age = min(ages, key=lambda age: (abs(age), -age))
         yield f"Numerical_time_diff:{age}"
-        # Only years are known, and December's film is still showing in January.
-        yield f"Categorical_time_diff:{'future' if age < 0 else 'contemporary' if age <= 1 else 'past'}"
+        period = "future" if age < 0 else "contemporary" if age <= _CONTEMPORARY_YEARS else "past"
+        yield f"Categorical_time_diff:{period}"
 
 
 def _ngrams(words: Sequence[Word], match: Match) -> Iterator[tuple[str, str]]:
-    """The paper's Table 4: the two words on each side, alone and in every pair."""
+    """Yield the templates of the paper's Table 4 and their values: two words on each side, alone and in every pair."""
     places = {"i-2": match.first - 2, "i-1": match.first - 1, "i+1": match.stop, "i+2": match.stop + 1}
     forms = {name: words[at].form if 0 <= at < len(words) else _EDGE for name, at in places.items()}
     for name, form in forms.items():
@@ -105,5 +114,6 @@ def _ngrams(words: Sequence[Word], match: Match) -> Iterator[tuple[str, str]]:
 
 
 def _masked(words: Sequence[Word], match: Match) -> tuple[list[str], int]:
+    """Return the words around a match, with `MASK` in its place, and the mask's position."""
     before = [word.text for word in words[max(match.first - _PARSED_WORDS, 0) : match.first]]
     return [*before, MASK, *(word.text for word in words[match.stop : match.stop + _PARSED_WORDS])], len(before)

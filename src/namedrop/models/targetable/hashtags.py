@@ -16,14 +16,15 @@ _NEEDS_MORE = ARTICLES | frozenset(
     see saw seen seeing watch watched watching rewatch rewatched rewatching read reading play played playing
     love loved loving liked hate hated enjoy enjoyed enjoying finish finished get got buy bought""".split()
 )
+_SENTENCE_ENDS = ".!?…"
 _LONGEST_WORD = 24
 _COST_OF_UNKNOWN_LETTER = 2.5
 
 
 def relevant_hashtags(words: Sequence[str]) -> set[int]:
-    """The positions of the hashtags that belong to a sentence, in the manner of Kaufmann (2010).
+    """Return the positions of the hashtags that belong to a sentence, in the manner of Kaufmann (2010).
 
-    Those are the ones that a word follows. Of the hashtags after the last word, only those that complete it are.
+    A hashtag belongs if a word follows it. After the last word, it belongs only if it completes the sentence.
     """
     last = max((at for at, word in enumerate(words) if word[0].isalnum() and not is_link(word)), default=-1)
     relevant = {at for at in range(last) if is_hashtag(words[at])}
@@ -31,12 +32,13 @@ def relevant_hashtags(words: Sequence[str]) -> set[int]:
     for at in range(last + 1, len(words)):
         if is_hashtag(words[at]):
             # Its own full stop puts it inside the sentence: "... was #great!"
-            if is_open or (at == last + 1 > 0 and at + 1 < len(words) and words[at + 1][0] in ".!?…"):
+            follows_last_word = last >= 0 and at == last + 1
+            if is_open or (follows_last_word and at + 1 < len(words) and words[at + 1][0] in _SENTENCE_ENDS):
                 relevant.add(at)
             is_open = False
         elif words[at] in ("&", "&amp;", "/") or (words[at] == "," and at - 1 in relevant):
             is_open = last >= 0
-        elif words[at][0] in ".!?…" or is_link(words[at]):
+        elif words[at][0] in _SENTENCE_ENDS or is_link(words[at]):
             break
     return relevant
 
@@ -49,7 +51,7 @@ class Lexicon:
         self._cost_of_rarest = log(sum(counts.values()) + 2)
 
     def segment(self, hashtag: str, newer_words: Container[str] = ()) -> list[tuple[int, int]]:
-        """The likeliest words of a hashtag, as offsets into it. `newer_words` count as the gazetteer's too."""
+        """Split a hashtag into its likeliest words, as offsets into it. `newer_words` count as the gazetteer's too."""
         offsets, start = [], 0
         for is_word, run in groupby(hashtag, lambda character: character not in "#＃_"):
             letters = list(map(fold, run))
@@ -59,21 +61,25 @@ class Lexicon:
         return offsets
 
     def _cheapest(self, letters: list[str], newer_words: Container[str]) -> list[tuple[int, int]]:
-        best = [(0.0, 0)]  # for each prefix: its cost, and where its last word starts
+        """Find the split with the lowest total cost, by dynamic programming."""
+        costs, starts = [0.0], [0]  # for each prefix: its lowest cost, and where its last word then starts
         for stop in range(1, len(letters) + 1):
             word, choice = "", (inf, 0)
             for first in range(stop - 1, max(stop - _LONGEST_WORD, 0) - 1, -1):
                 word = letters[first] + word
                 if letters[first] or not first:  # an accent stays with its letter
-                    choice = min(choice, (best[first][0] + self._cost(word, newer_words), first))
-            best.append(choice)
+                    choice = min(choice, (costs[first] + self._cost(word, newer_words), first))
+            cost, start = choice
+            costs.append(cost)
+            starts.append(start)
         words, stop = [], len(letters)
         while stop:
-            words.append((best[stop][1], stop))
-            stop = best[stop][1]
+            words.append((starts[stop], stop))
+            stop = starts[stop]
         return words[::-1]
 
     def _cost(self, word: str, newer_words: Container[str]) -> float:
+        """Return a word's negative log probability. An unknown word costs more for each letter."""
         if count := self.counts.get(word) or int(word in newer_words):
             return self._cost_of_rarest - log(count)
         return self._cost_of_rarest + _COST_OF_UNKNOWN_LETTER * len(word)

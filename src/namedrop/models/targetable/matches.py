@@ -14,6 +14,8 @@ TITLE_MATCHES = {"full": "full", "alias": "full", "sequel": "sequel", "main": "m
 
 
 class Match(NamedTuple):
+    """A candidate, located in the normalized post."""
+
     number: int
     """Its place among the post's candidates."""
     first: int
@@ -24,7 +26,7 @@ class Match(NamedTuple):
 
 
 def whole_word_matches(words: Sequence[Word], query: Query) -> list[Match]:
-    """The candidates of the four types that normalization has left whole."""
+    """Return the candidates of the four types that normalization has left whole."""
     starts, ends = [word.start for word in words], [word.end for word in words]
     matches = []
     for number, candidate in enumerate(query.candidates):
@@ -38,7 +40,7 @@ def whole_word_matches(words: Sequence[Word], query: Query) -> list[Match]:
 
 
 def longest_matches(words: Sequence[Word], query: Query) -> list[Match]:
-    """From left to right, the longest match at each word that no earlier match has taken, once for each kind."""
+    """Take the longest match at each word that is still free, from left to right, once for each kind."""
     candidates, closeness = query.candidates, list(TITLE_MATCHES)
 
     def order(match: Match) -> tuple[int, int, int, int]:
@@ -46,12 +48,12 @@ def longest_matches(words: Sequence[Word], query: Query) -> list[Match]:
         return match.first, -match.stop, candidate.start, closeness.index(candidate.match)
 
     longest: dict[tuple[int, int, str], Match] = {}
-    taken = (0, 0)
+    first = stop = 0
     for match in sorted(whole_word_matches(words, query), key=order):
-        if match.first >= taken[1]:
-            taken = (match.first, match.stop)
-        if (match.first, match.stop) == taken:
+        if match.first >= stop:
+            first, stop = match.first, match.stop
+        if (match.first, match.stop) == (first, stop):
             # Without its article, "The Hobbit" is "Hobbit": the entries of both are meant.
-            key = (*taken, candidates[match.number].kind)
+            key = (first, stop, candidates[match.number].kind)
             longest[key] = longest[key]._replace(rows=longest[key].rows + match.rows) if key in longest else match
     return list(longest.values())

@@ -11,6 +11,8 @@ USER = "#USER#"
 
 
 class Word(NamedTuple):
+    """A word of the normalized post, with its offsets in the original text."""
+
     start: int
     end: int
     text: str
@@ -18,14 +20,15 @@ class Word(NamedTuple):
 
     @property
     def form(self) -> str:
-        """What features and word vectors know it by."""
+        """The spelling that features and word vectors use."""
         return self.text if self.text == USER else self.text.lower() if "'" in self.text else fold(self.text)
 
 
 def normalize(tokens: Tokens, lexicon: Lexicon, newer_words: Container[str] = ()) -> list[Word]:
-    """A post without links, symbols, punctuation, articles, retweet markers and hashtags outside its sentences.
+    """Return a post's words without links, symbols, punctuation, articles and retweet markers.
 
-    Handles become `USER`, and the other hashtags are cut into the lexicon's words.
+    Handles become `USER`. Hashtags that belong to a sentence are split into the lexicon's words, and the others are
+    dropped.
     """
     bounds = tokens.bounds
     retweets = {
@@ -49,7 +52,7 @@ def normalize(tokens: Tokens, lexicon: Lexicon, newer_words: Container[str] = ()
 
 
 def _add_clitic(words: list[Word], clitic: Word) -> None:
-    """Cut "hasn't" as the Penn Treebank does, so that raw and tokenized text give the same words."""
+    """Append a clitic, and split "hasn't" as the Penn Treebank does, so raw and tokenized text give the same words."""
     if clitic.form == "'t" and words and words[-1].end == clitic.start and words[-1].text[-1] in "nN":
         verb = words.pop()
         if len(verb.text) > 1:

@@ -10,11 +10,14 @@ from namedrop.extras import needs_extra
 
 PIPELINE = "en_core_web_sm"
 
+_BATCH_SIZE = 32
+
 _lock = threading.Lock()  # a spaCy pipeline adds to its vocabulary as it reads
 
 
 @cache
 def load_parser() -> Any:
+    """Load spaCy's English pipeline, once. Raises NamedropError if it is not installed."""
     with needs_extra("spacy"):
         import spacy
     try:
@@ -24,17 +27,21 @@ def load_parser() -> Any:
 
 
 def syntactic_features(masked: Sequence[tuple[list[str], int]]) -> list[list[str]]:
-    """For each list of words and the position of its mask, the features of the paper's Table 5."""
+    """Return the features of the paper's Table 5, for each list of words and the position of its mask."""
     parser = load_parser()
     from spacy.tokens import Doc
 
     with _lock, parser.memory_zone():
-        parses = parser.pipe((Doc(parser.vocab, words) for words, _ in masked), batch_size=32)
+        parses = parser.pipe((Doc(parser.vocab, words) for words, _ in masked), batch_size=_BATCH_SIZE)
         return [list(_around(parse[at])) for parse, (_, at) in zip(parses, masked, strict=True)]
 
 
 def _around(mask: Any) -> Iterator[str]:
-    """As in the paper's Table 6, a head's label is that of the arc which leads up to it."""
+    """Yield the features of the mask's dependents (d), head (h), siblings (s) and grandparent (g).
+
+    Each gives its form (f), lemma (m), part of speech (p) and dependency label (d). As in the paper's Table 6, a head's
+    label is that of the arc which leads up to it.
+    """
     relatives = [("d", child, child.dep_) for child in mask.children]
     if (head := mask.head) != mask:
         relatives.append(("h", head, mask.dep_))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from namedrop.models.nerit.compiled import Floats, Ints, Rows, compiled
-from namedrop.models.nerit.lattice import best_path, best_prefixes, emissions
+from namedrop.models.nerit.lattice import OUTSIDE, best_path, best_prefixes, emissions
 
 _TAGGINGS = 16
 """How many a sequence can hold mass on."""
@@ -24,11 +24,21 @@ _TOLERANCE = 0.1
 _ROUNDS = 3
 """A pass over all sequences is followed by this many over the half that were furthest from their optimum."""
 
+_FREE_SLOT_LAG = 1e-9
+"""How far an empty slot counts as behind the best tagging: just more than a held tagging that ties with it."""
+
+_MIN_SQUARED_LENGTH = 1e-6  # prevents a division by zero
+
+_FIRST, _STOP = range(2)  # the columns of `sequences`
+_RAISED, _LOWERED = range(2)  # the columns of `cells`
+
 Doubles = NDArray[np.float64]
 Tags = NDArray[np.int16]
 
 
 class Problem(NamedTuple):
+    """The training data, as arrays."""
+
     sequences: Ints
     """The first word and the stop of each."""
     words: Ints
@@ -43,6 +53,8 @@ class Problem(NamedTuple):
 
 
 class Solution(NamedTuple):
+    """The fitted weights, and how near to the optimum they are."""
+
     weights: Floats
     """By feature and tag."""
     transitions: Floats
@@ -51,6 +63,7 @@ class Solution(NamedTuple):
 
 
 def solve(problem: Problem, cost: float, *, epochs: int, seed: int, progress: bool = False) -> Solution:
+    """Fit the weights. It stops once the duality gap is small enough, or after `epochs` passes."""
     count, tags = len(problem.sequences), len(problem.limits)
     table = np.zeros((tags + problem.rows.max() + 1, tags), np.float32)  # one array, so that one number names a cell
     transitions, weights = table[:tags], table[tags:]
@@ -59,9 +72,10 @@ def solve(problem: Problem, cost: float, *, epochs: int, seed: int, progress: bo
     cells = np.empty(((problem.words[stop] - problem.words[first] + stop - first).max() + 1, 2), np.int64)
     taggings = np.tile(problem.gold, (_TAGGINGS, 1))
     masses = np.zeros((count, _TAGGINGS))
-    masses[:, 0] = cost
+    masses[:, 0] = cost  # all on the true tagging at first
     gaps, hinges = np.zeros(count), np.zeros(count)
-    state = (*problem[:-1], table, cells, taggings, masses, gaps, hinges)
+    data = (problem.sequences, problem.words, problem.rows, problem.gold, problem.losses)
+    state = (*data, table, cells, taggings, masses, gaps, hinges)
     random = np.random.default_rng(seed)
     gap = 1.0
     for _ in tqdm(range(epochs), "Training", unit="epoch", leave=False, disable=None if progress else True):
@@ -83,7 +97,7 @@ def _visit(
     """Take one step for each of these sequences, and note its share of the gap and its hinge loss."""
     transitions, weights, flat = table[: len(losses)], table[len(losses) :], table.reshape(-1)
     for sequence in order:
-        first, stop = sequences[sequence, 0], sequences[sequence, 1]
+        first, stop = sequences[sequence, _FIRST], sequences[sequence, _STOP]
         scores = emissions(weights, rows, words, first, stop)
         for word in range(stop - first):
             for tag in range(len(losses)):
@@ -96,7 +110,9 @@ def _visit(
         source = target = -1
         most, least, gap = 0.0, np.inf, 0.0
         for slot in range(len(mass)):
-            behind = highest - _score(taggings[slot, first:stop], scores, transitions) if mass[slot] > 0 else 1e-9
+            behind = (
+                highest - _score(taggings[slot, first:stop], scores, transitions) if mass[slot] > 0 else _FREE_SLOT_LAG
+            )
             gap += mass[slot] * behind
             if mass[slot] > 0 and behind > most:
                 source, most = slot, behind
@@ -117,28 +133,30 @@ def _visit(
 
 @compiled
 def _score(path: Ints | Tags, scores: Floats, transitions: Floats) -> float:
-    total, before = 0.0, 0
+    """Return the total of a path's emission and transition scores."""
+    total, before = 0.0, OUTSIDE
     for word in range(len(path)):
         total += transitions[before, path[word]] + scores[word, path[word]]
         before = path[word]
-    return float(total + transitions[before, 0])
+    return float(total + transitions[before, OUTSIDE])
 
 
 @compiled
 def _difference(raised: Tags, lowered: Tags, first: int, words: Ints, rows: Rows, tags: int, cells: Ints) -> int:
     """Fill `cells` with the pairs of weights where one tagging differs from another. Returns how many."""
-    count = up_before = down_before = 0
+    count = 0
+    up_before = down_before = OUTSIDE
     for word in range(len(raised) + 1):
-        up = down = 0
+        up = down = OUTSIDE
         if word < len(raised):
             up, down = raised[word], lowered[word]
         if up != down:
             for at in range(words[first + word], words[first + word + 1]):
                 start = (tags + rows[at]) * tags
-                cells[count, 0], cells[count, 1] = start + up, start + down
+                cells[count, _RAISED], cells[count, _LOWERED] = start + up, start + down
                 count += 1
         if up != down or up_before != down_before:
-            cells[count, 0], cells[count, 1] = up_before * tags + up, down_before * tags + down
+            cells[count, _RAISED], cells[count, _LOWERED] = up_before * tags + up, down_before * tags + down
             count += 1
         up_before, down_before = up, down
     return count
@@ -151,13 +169,13 @@ def _step(flat: Floats, cells: Ints, slope: float, longest: float) -> float:
     # `a` to `a + 1` adds `2a + 1` to |w|^2, and in all that makes twice the lead before, plus the squared length.
     squared_length = 0.0
     for pair in range(len(cells)):
-        squared_length -= 2 * (flat[cells[pair, 0]] - flat[cells[pair, 1]])
+        squared_length -= 2 * (flat[cells[pair, _RAISED]] - flat[cells[pair, _LOWERED]])
     for pair in range(len(cells)):
-        squared_length += 2 * (flat[cells[pair, 0]] - flat[cells[pair, 1]] + 1)
-        flat[cells[pair, 0]] += 1
-        flat[cells[pair, 1]] -= 1
-    step = min(longest, slope / max(squared_length, 1e-6))
+        squared_length += 2 * (flat[cells[pair, _RAISED]] - flat[cells[pair, _LOWERED]] + 1)
+        flat[cells[pair, _RAISED]] += 1
+        flat[cells[pair, _LOWERED]] -= 1
+    step = min(longest, slope / max(squared_length, _MIN_SQUARED_LENGTH))
     for pair in range(len(cells)):
-        flat[cells[pair, 0]] += step - 1
-        flat[cells[pair, 1]] -= step - 1
+        flat[cells[pair, _RAISED]] += step - 1
+        flat[cells[pair, _LOWERED]] -= step - 1
     return step

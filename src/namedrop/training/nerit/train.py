@@ -10,7 +10,7 @@ from namedrop.errors import NamedropError
 from namedrop.labels.example import Example
 from namedrop.labels.names import OPEN_TYPE, closest_type
 from namedrop.models.nerit.features import FeatureIndex, Templates, extract
-from namedrop.models.nerit.lattice import SCHEMES, continues, tag_in_span, transition_limits
+from namedrop.models.nerit.lattice import OUTSIDE, SCHEMES, continues, tag_in_span, transition_limits
 from namedrop.models.nerit.model import NeritModel
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
@@ -21,11 +21,13 @@ MAX_TYPES = 100
 
 UNKNOWN = -1
 _LONGEST_SEQUENCE = 60
+_ROUNDING_ERROR = 1e-5
+"""A smaller weight is what rounding leaves of a step that was undone."""
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults were chosen on dev splits."""
+    """The training settings. The defaults were chosen on dev splits."""
 
     templates: Templates = field(default_factory=Templates)
     scheme: str = "bilou"
@@ -45,7 +47,7 @@ class Settings:
 
 
 def train_nerit(examples: Sequence[Example], settings: Settings | None = None, *, progress: bool = False) -> NeritModel:
-    """A tagger for the types in `examples`. An accepted catalog mention counts as an entity."""
+    """Train a tagger for the types in `examples`. An accepted catalog mention counts as an entity."""
     settings = settings or Settings()
     marked = sorted({span.type for example in examples for span in example.spans})
     spans = [_entities(example, marked) for example in examples]
@@ -69,17 +71,17 @@ def train_nerit(examples: Sequence[Example], settings: Settings | None = None, *
     index = FeatureIndex(keys)
     limits = transition_limits(len(types), parts)
     losses = 1 - np.eye(len(limits), dtype=np.float32)
-    losses[1:, 0] = settings.miss_loss
+    losses[OUTSIDE + 1 :, OUTSIDE] = settings.miss_loss
     problem = Problem(np.array(sequences, np.int64), words, index.rows(keys), np.concatenate(tags), losses, limits)
     cost = settings.cost * posts[-1] / len(keys)
     weights, transitions, _ = solve(problem, cost, epochs=settings.epochs, seed=settings.seed, progress=progress)
-    weights[np.abs(weights) < 1e-5] = 0  # what rounding leaves of a step that was taken back
+    weights[np.abs(weights) < _ROUNDING_ERROR] = 0
     used = weights.any(axis=1)
     return NeritModel(types, settings.scheme, settings.templates, index.keys[used], weights[used], transitions)
 
 
 def _entities(example: Example, types: Sequence[str]) -> list[Span]:
-    """Spans first, as they win where a mention overlaps one."""
+    """List an example's spans and then its accepted mentions, so that a span wins where the two overlap."""
     undecided = set(example.undecided)
     mentions = (
         Span(start, end, closest_type(kind, types) or OPEN_TYPE.get(kind, "NAME"))
@@ -90,21 +92,21 @@ def _entities(example: Example, types: Sequence[str]) -> list[Span]:
 
 
 def gold_tags(example: Example, tokens: Tokens, spans: Sequence[Span], types: Sequence[str], parts: int) -> Tags:
-    """The tag of each word, or `UNKNOWN`. Of two spans that share a word, the first keeps it."""
-    tags = [0 if example.complete else UNKNOWN] * len(tokens.words)
+    """Return the tag of each word, or `UNKNOWN`. Of two spans that share a word, the first keeps it."""
+    tags = [OUTSIDE if example.complete else UNKNOWN] * len(tokens.words)
     for stretch in example.unlabelled:
         first, stop = tokens.covering(*stretch)
         tags[first:stop] = [UNKNOWN] * (stop - first)
     for span in spans:
         first, stop = tokens.covering(span.start, span.end)
-        if first < stop and max(tags[first:stop]) <= 0:
+        if first < stop and max(tags[first:stop]) <= OUTSIDE:
             kind = types.index(span.type)
             tags[first:stop] = [tag_in_span(word, first, stop, kind, parts) for word in range(first, stop)]
     return np.array(tags, np.int16)
 
 
 def _sequences(tags: Tags, parts: int) -> Iterator[tuple[int, int]]:
-    """The runs of words with known tags. Long ones are cut between entities, as the solver needs fewer steps then."""
+    """Yield the runs of words with known tags. Long ones are cut between entities, so the solver needs fewer steps."""
     first = 0
     for word, tag in enumerate([*tags.tolist(), UNKNOWN]):
         if tag == UNKNOWN or (word - first >= _LONGEST_SEQUENCE and not continues(tag, parts)):

@@ -12,10 +12,12 @@ from namedrop.models.targetable.features import Describer, Description
 from namedrop.text.span import overlap
 from namedrop.text.trim import trim
 
-_BATCH = 1024
+_BATCH_POSTS = 1024
 
 
 class LabelledMatch(NamedTuple):
+    """A training sample: the features of a match, and whether it is a mention."""
+
     post: int
     """The position of its example."""
     description: Description
@@ -23,16 +25,17 @@ class LabelledMatch(NamedTuple):
 
 
 def queries(examples: Sequence[Example], catalog: Catalog, year: int | None) -> Iterator[tuple[int, Query]]:
-    """For each example that has a candidate: its position, and what a recognizer would ask the model."""
+    """Yield the position of each example that has a candidate, with the query that a recognizer would make."""
     matcher = catalog.matcher()
-    for start in range(0, len(examples), _BATCH):
-        found = matcher.candidates([example.text for example in examples[start : start + _BATCH]])
+    for start in range(0, len(examples), _BATCH_POSTS):
+        found = matcher.candidates([example.text for example in examples[start : start + _BATCH_POSTS]])
         yield from ((start + at, Query(*found[at], year, matcher)) for at in sorted(found))
 
 
 def collect_samples(
     examples: Sequence[Example], catalog: Catalog, describer: Describer, year: int | None
 ) -> list[LabelledMatch]:
+    """Return a sample for each longest match that the labels decide."""
     return [
         LabelledMatch(post, description, is_mention)
         for post, query in queries(examples, catalog, year)
@@ -42,7 +45,7 @@ def collect_samples(
 
 
 def _verdict(example: Example, candidate: Candidate) -> bool | None:
-    """None where the labels do not say."""
+    """Tell whether the labels make a candidate a mention. Returns None where they do not say."""
     place = trim(example.text, candidate.start, candidate.end)
 
     def is_here(start: int, end: int) -> bool:

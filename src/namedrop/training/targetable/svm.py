@@ -14,8 +14,13 @@ with needs_extra("targetable"):
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.svm import LinearSVC
 
+_COST = 0.1
+_TOLERANCE = 0.1
+_WEIGHT_DECIMALS = 6
+
 
 def fit_weights(samples: Sequence[LabelledMatch], seed: int = 0) -> Weights:
+    """Fit one SVM with the time features and one without. The samples must include both verdicts."""
     verdicts = [sample.is_mention for sample in samples]
     if not any(verdicts):
         raise NamedropError(
@@ -36,6 +41,6 @@ def _fit(features: list[Features], verdicts: list[bool], seed: int) -> Features:
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(features)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)  # as liblinear asks
-    svm = LinearSVC(loss="hinge", dual=True, C=0.1, tol=0.1, fit_intercept=False, random_state=seed)
-    weights = svm.fit(matrix, verdicts).coef_[0].round(6).tolist()
+    svm = LinearSVC(loss="hinge", dual=True, C=_COST, tol=_TOLERANCE, fit_intercept=False, random_state=seed)
+    weights = svm.fit(matrix, verdicts).coef_[0].round(_WEIGHT_DECIMALS).tolist()
     return {name: weight for name, weight in zip(vectorizer.feature_names_, weights, strict=True) if weight}

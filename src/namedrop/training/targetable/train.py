@@ -18,13 +18,15 @@ from namedrop.training.targetable.samples import collect_samples
 from namedrop.training.targetable.svm import fit_weights
 from namedrop.training.targetable.vectors import train_neighbours
 
+_DEFAULT_FEATURES = ("orthographic", "ngram", "supplementary")
+
 
 def train_targetable(
     examples: Sequence[Example],
     catalog: Catalog,
     folder: Path,
     *,
-    features: Collection[str] = FEATURE_GROUPS[:3],
+    features: Collection[str] = _DEFAULT_FEATURES,
     texts: Iterable[str] = (),
     year: int | None = None,
     seed: int = 0,
@@ -33,7 +35,7 @@ def train_targetable(
 
     Args:
         examples: Posts with spans or judgements.
-        catalog: Gives the candidates. It is no part of the model.
+        catalog: Gives the candidates. It is not part of the model.
         folder: Written whole or not at all.
         features: Any of orthographic, ngram, supplementary and syntactic. The default is the paper's Model 3.
         texts: Unlabelled text, a sentence or post each, that the word vectors learn from as well as the examples.
@@ -50,7 +52,7 @@ def train_targetable(
         load_parser()
     lexicon = gazetteer_words(catalog)
     # Labels that cannot be learned from are reported before the slow steps.
-    fit_weights(collect_samples(examples, catalog, Describer(FEATURE_GROUPS[:1], lexicon), year), seed)
+    fit_weights(collect_samples(examples, catalog, Describer(("orthographic",), lexicon), year), seed)
     neighbours = None
     if "supplementary" in groups:
         neighbours = train_neighbours(chain(texts, (example.text for example in examples)), lexicon, seed)
@@ -59,5 +61,6 @@ def train_targetable(
 
 
 def gazetteer_words(catalog: Catalog) -> Lexicon:
+    """Count the folded words of the catalog's names and aliases."""
     names = (name for entry in catalog for name in (entry.name, *entry.aliases))
     return Lexicon(dict(Counter(word for name in names for word in fold_words(name))))
