@@ -41,7 +41,7 @@ def run(*arguments: object, repeats: int = REPEATS) -> tuple[float, float]:
 
 
 def command_rate(folder: Path, texts: list[str], *arguments: object, repeats: int = REPEATS) -> tuple[float, float]:
-    """Posts a second from JSON Lines to JSON Lines, less the time that one post takes, and peak memory."""
+    """Posts a second from JSON Lines to JSON Lines, without the time that one post takes, and peak memory."""
     timings = []
     for chosen in (texts[:1], texts):
         (folder / "posts.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in chosen))

@@ -9,12 +9,11 @@ from namedrop.models.base import Query
 from namedrop.models.neural.model import NeuralModel, Tuning
 from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
-from namedrop.training.neural.dev_answers import BOOSTS
+from namedrop.training.neural.tuning import BOOSTS, best_threshold
 from recipe.corpora.labelled import with_open_types
 from recipe.mentions import Sources
 
 _TAGGED = ("tweebank", "wnut17", "twitter2015", "mitchell-es", "posts-en", "posts-pt", "posts-ar", "posts-ko")
-_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
 class Trial:
@@ -25,20 +24,28 @@ class Trial:
         self.examples = {name: [*map(with_open_types, sources.dev_examples(name))] for name in _TAGGED}
         self.queries = {name: [Query(Tokens(each.text)) for each in own] for name, own in self.examples.items()}
         self.outputs = {name: model.run(queries) for name, queries in self.queries.items()}
+        self._spans: dict[tuple[object, ...], list[list[Span]]] = {}
 
     def spans(self, name: str, tuning: Tuning) -> list[list[Span]]:
-        return [found.spans for found in self.model.interpret(self.queries[name], self.outputs[name], tuning)]
+        """Return each post's spans in a split, those under the threshold too."""
+        key = (name, *tuning.boosts, *tuning.tag_calibration)
+        if key not in self._spans:
+            predictions = self.model.interpret(self.queries[name], self.outputs[name], tuning)
+            self._spans[key] = [prediction.spans for prediction in predictions]
+        return self._spans[key]
 
-    def tag_f1(self, name: str, spans: list[list[Span]], threshold: float) -> float:
-        kept = ([span for span in post if span.score >= threshold] for post in spans)
+    def f1(self, name: str, tuning: Tuning) -> float:
+        """Return the F1 on a split, over people, organizations and places."""
+        kept = ([span for span in post if span.score >= tuning.tag_threshold] for post in self.spans(name, tuning))
         return tally(self.examples[name], kept, SHARED_TYPES).micro().f1
 
-    def tune(self) -> Tuning:
-        def best_f1(boosts: tuple[float, float]) -> float:
-            spans = {name: self.spans(name, Tuning(boosts)) for name in _TAGGED}
-            return max(mean(self.tag_f1(name, spans[name], cut) for name in _TAGGED) for cut in (0.2, 0.3, 0.4))
+    def _mean_f1(self, tuning: Tuning) -> float:
+        return mean(self.f1(name, tuning) for name in _TAGGED)
 
-        tuning = Tuning(max(BOOSTS, key=best_f1))
+    def tune(self) -> Tuning:
+        """Choose the boosts, then calibrate the scores, then choose the threshold."""
+        first, *others = BOOSTS
+        tuning = best_threshold(Tuning(first), "tag_threshold", self._mean_f1, others)
         tagged = [
             (span.score, found <= comparable(example, example.spans, SHARED_TYPES))
             for name in _TAGGED
@@ -47,11 +54,8 @@ class Trial:
             if (found := comparable(example, [span], SHARED_TYPES))
         ]
         tuning = replace(tuning, tag_calibration=fit_calibration(*zip(*tagged, strict=True)))
-        spans = {name: self.spans(name, tuning) for name in _TAGGED}
-        cut = max(_THRESHOLDS, key=lambda cut: mean(self.tag_f1(name, spans[name], cut) for name in _TAGGED))
-        return replace(tuning, tag_threshold=cut)
+        return best_threshold(tuning, "tag_threshold", self._mean_f1)
 
     def summary(self, tuning: Tuning) -> str:
         """Return the F1 on each split."""
-        scores = (self.tag_f1(name, self.spans(name, tuning), tuning.tag_threshold) for name in _TAGGED)
-        return ", ".join(f"{name} {100 * score:.1f}" for name, score in zip(_TAGGED, scores, strict=True))
+        return ", ".join(f"{name} {100 * self.f1(name, tuning):.1f}" for name in _TAGGED)

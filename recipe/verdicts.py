@@ -62,7 +62,7 @@ def truth(example: Example, tokens: Tokens, candidate: Candidate, labelled: Coll
             return None
     if spans or labelled is None:
         return False
-    # Public corpora pass over most hashtags, and some pass over works.
+    # Public corpora skip most hashtags, and some skip works.
     is_plain = all(rank(word) < EVERYDAY for word in fold_words(example.text[start:end]))
     if is_hashtag(words[0]):
         return False if is_plain else None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from namedrop.evaluation.scores import Tally
 from namedrop.labels.example import Example
-from namedrop.labels.repairs import Draft, Mark, Repairs, mended
+from namedrop.labels.repairs import Draft, Mark, Repairs, repaired
 from namedrop.models.base import Query
 from namedrop.models.nerit.model import NeritModel
 from namedrop.text.span import Span
@@ -19,7 +19,7 @@ from recipe.corpora.labelled import read_published
 def corpus(data: Path, name: str, split: str) -> list[Example]:
     """A split as `namedrop train` would hold it: spans leave out a leading # or @."""
     return [
-        mended(Draft(example.text, [Mark(*span[:3]) for span in example.spans]), Repairs())
+        repaired(Draft(example.text, [Mark(*span[:3]) for span in example.spans]), Repairs())
         for example in read_published(data, name, split)
     ]
 

@@ -98,10 +98,10 @@ class Experiment:
         for before, after in pairwise(self.found):
             row = [f"{before} to {after}"]
             for sets in zip(self.truths, self.found[before], self.found[after], strict=True):
-                mended, broken, p = scoring.mcnemar(*sets)
-                row += [str(mended), str(broken), "< 0.0001" if p < 0.0001 else f"{p:.4f}"]
+                fixed, broken, p = scoring.mcnemar(*sets)
+                row += [str(fixed), str(broken), "< 0.0001" if p < 0.0001 else f"{p:.4f}"]
             rows.append(row)
-        header = [title for test in TESTS for title in (f"{test}: mended", "broken", "p")]
+        header = [title for test in TESTS for title in (f"{test}: fixed", "broken", "p")]
         return table("McNemar tests", ["", *header], rows)
 
     def errors(self) -> str:

@@ -60,10 +60,10 @@ def score(truth: Mentions, predicted: Mentions) -> Score:
 
 
 def mcnemar(truth: Mentions, before: Mentions, after: Mentions) -> tuple[int, int, float]:
-    """The decisions that `after` mends, those that it breaks, and the exact two-sided p."""
-    mended = len((before ^ truth) - (after ^ truth))
+    """The decisions that `after` fixes, those that it breaks, and the exact two-sided p."""
+    repaired = len((before ^ truth) - (after ^ truth))
     broken = len((after ^ truth) - (before ^ truth))
-    return mended, broken, binomtest(mended, mended + broken).pvalue if mended + broken else 1.0
+    return repaired, broken, binomtest(repaired, repaired + broken).pvalue if repaired + broken else 1.0
 
 
 def f1_interval(posts: int, truth: Mentions, predicted: Mentions) -> tuple[float, float]:

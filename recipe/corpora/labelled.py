@@ -58,7 +58,7 @@ def _files(train: str = "", dev: str = "", test: str = "") -> dict[str, tuple[st
 
 def _nerit(language: str) -> Corpus:
     folds = [f"mitchell-{language}/test.{fold}.coll" for fold in range(1, 10)]
-    reader = partial(readers.read_columns, column=1, mend=readers.mend_nerit)
+    reader = partial(readers.read_columns, column=1, repair=readers.repair_nerit)
     return Corpus(language, _MAIN_TYPES, reader, _files(" ".join(folds[:7]), folds[7], folds[8]))
 
 
@@ -105,7 +105,7 @@ CORPORA = {
     "tweetner7": Corpus(
         "en",
         NAME_TYPES,
-        partial(readers.read_columns, signs="#", mend=lambda token: regex.sub(r"^\{@|@\}$", "", token)),
+        partial(readers.read_columns, signs="#", repair=lambda token: regex.sub(r"^\{@|@\}$", "", token)),
         _files("tweetner7/train.txt", "tweetner7/dev.txt", "tweetner7/test.txt"),
     ),
     "twitter2015": Corpus(
@@ -128,7 +128,7 @@ CORPORA = {
     "weibo": Corpus(
         "zh",
         _MAIN_TYPES,
-        partial(readers.read_columns, separator="", mend=lambda token: token[0]),
+        partial(readers.read_columns, separator="", repair=lambda token: token[0]),
         _files(*(f"weibo-ner/weiboNER_2nd_conll.{split}" for split in ("train", "dev", "test"))),
     ),
     "hinglish": Corpus("hi-en", _MAIN_TYPES, readers.read_hinglish, _files(test="hinglish-ner/annotatedData.csv")),

@@ -29,12 +29,12 @@ def read_columns(
     delimiter: str | None = "\t",
     signs: str = "@#",
     separator: str = " ",
-    mend: Callable[[str], str] = str,
+    repair: Callable[[str], str] = str,
 ) -> Iterator[Example]:
     for block in line_blocks(path.read_text(encoding="utf-8", errors="replace")):
         lines = (line.rstrip() for _, line in block if not line.startswith(("# id ", "# text ", "-DOCSTART-")))
         if rows := [cells for line in lines if len(cells := line.split(delimiter)) > 1]:
-            tokens = [_PLACEHOLDERS.get(cells[word_column]) or mend(cells[word_column]) for cells in rows]
+            tokens = [_PLACEHOLDERS.get(cells[word_column]) or repair(cells[word_column]) for cells in rows]
             yield join_tokens(tokens, [cells[column].strip() for cells in rows], signs=signs, separator=separator)
 
 
@@ -64,7 +64,7 @@ def read_thai(path: Path) -> Iterator[Example]:
             yield Example(text, tuple(spans))
 
 
-def mend_nerit(token: str) -> str:
+def repair_nerit(token: str) -> str:
     token = _ESCAPED.sub(lambda found: chr(int(found[1][1:], 16)), token)
     return str(ftfy.fix_text(token, uncurl_quotes=False, unescape_html=False)) or token
 

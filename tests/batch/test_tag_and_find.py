@@ -109,7 +109,7 @@ def test_options_that_can_do_nothing_are_pointed_out():
 
 
 def test_the_summary_counts_what_was_passed_over():
-    assert "Passed over 30 repeats." in run(FIND, "posts.jsonl", "--dedupe").stderr
+    assert "Skipped 30 repeats." in run(FIND, "posts.jsonl", "--dedupe").stderr
     assert run(FIND, "--quiet").stderr == ""
 
 
@@ -343,6 +343,6 @@ def test_the_summary_names_the_columns_and_counts_private_posts():
     command = "find posts.csv -c films.txt --text-column q --text-column a"
     result = run(command)
     assert [record["text"] for record in records(result.stdout)] == ["x\n\ny"]
-    assert "Passed over 1 private post or message." in result.stderr
+    assert "Skipped 1 private post or message." in result.stderr
     assert result.stderr.endswith("Columns: text 'q', 'a'; id none; date 'tweet_created'; author none.\n")
     assert "secret" in run(command, "--include-private").stdout

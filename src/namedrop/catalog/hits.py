@@ -118,9 +118,9 @@ def _moved_into_posts(hits: NDArray[np.intp], texts: Sequence[str], copies: list
 
 def _grouped(hits: NDArray[np.intp]) -> Iterator[Hit]:
     hits = hits[:, np.lexsort(hits[::-1])]
-    is_new = np.ones((_KEY, hits.shape[1]), np.bool_)
+    is_new: NDArray[np.bool_] = np.ones((_KEY, hits.shape[1]), np.bool_)
     is_new[:, 1:] = hits[:_KEY, 1:] != hits[:_KEY, :-1]
-    opens = is_new[:_CHANGE].any(0)
+    opens: NDArray[np.bool_] = np.logical_or.reduce(is_new[:_CHANGE])
     groups = opens.cumsum() - 1
     closest = hits[:, opens]
     # "The Hobbit" may mean "The Hobbit: ..." even where another entry has just that name.

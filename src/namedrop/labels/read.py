@@ -12,7 +12,7 @@ from namedrop.errors import NamedropError
 from namedrop.labels.conll import conll_draft, conll_posts, find_layout
 from namedrop.labels.example import Example
 from namedrop.labels.records import holds_labels, json_records, record_draft
-from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs, mended
+from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs, repaired
 from namedrop.tables.decode import decode
 from namedrop.tables.record import DAMAGE
 from namedrop.tables.sources import list_files, open_source
@@ -81,7 +81,7 @@ def _read_text(path: str) -> str:
 
 def _add(examples: dict[object, Example], draft: Draft, repairs: Repairs, origin: str) -> None:
     """Add a post. It replaces an earlier one with its id and text, or is merged with earlier answers about its text."""
-    example = mended(draft, repairs, origin)
+    example = repaired(draft, repairs, origin)
     key: object
     if draft.adds:
         key = draft.text
@@ -92,7 +92,7 @@ def _add(examples: dict[object, Example], draft: Draft, repairs: Repairs, origin
     if draft.adds and key in examples:
         answers = _answers(examples[key]) + _answers(example)
         marks = {(mark.start, mark.end, mark.type): mark for mark in answers}
-        example = mended(replace(draft, marks=list(marks.values())), repairs, origin)
+        example = repaired(replace(draft, marks=list(marks.values())), repairs, origin)
     examples[key] = example
 
 

@@ -54,7 +54,7 @@ class Draft:
     """Whether its tool counts offsets in UTF-16 units, as doccano does."""
 
 
-def mended(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
+def repaired(draft: Draft, repairs: Repairs, origin: str = "") -> Example:
     """Turn a draft into an example, and count the repairs. Raises LabelError for marks whose meaning is unclear."""
     text = draft.text
     if len(text) > MAX_POST_LENGTH:

@@ -23,7 +23,7 @@ _SECOND_SHARE = 0.6
 
 
 class Cascade(NeuralModel):
-    """Its graph is the large network's. Whether tags or a candidate get its opinion never depends on the other."""
+    """The default model and a large network. Its own graph is the large network's."""
 
     def __init__(
         self,
@@ -39,6 +39,7 @@ class Cascade(NeuralModel):
         self._first = first
 
     def run(self, queries: Sequence[Query], *, tag: bool = True, states: bool = False) -> Outputs:
+        """Blend in the large network's answers where the default is unsure. Tags and candidates are judged apart."""
         if states:  # as a teacher, the large network reads every post
             return super().run(queries, tag=tag, states=True)
         probabilities, beliefs, _ = self._first.run(queries, tag=tag)
@@ -67,6 +68,7 @@ def default_checksum(folder: Path = DEFAULT_FOLDER) -> str:
 
 
 def load(folder: Path, settings: dict[str, Any]) -> Cascade:
+    """Load the large network, if it was made for this default model."""
     if settings.get("follows") != default_checksum():
         raise NamedropError(
             f"the accurate model at {folder} was made for another release's default model: "

@@ -12,13 +12,13 @@ Floats = NDArray[np.float32]
 
 
 def logistic(logits: NDArray[np.floating]) -> NDArray[np.floating]:
-    """By tanh, which cannot overflow."""
+    """Turn logits into probabilities. This form uses tanh, because exp can overflow."""
     chances: NDArray[np.floating] = 0.5 + 0.5 * np.tanh(logits / 2)
     return chances
 
 
 def calibrated(logits: Floats, slope: float, shift: float | Sequence[float]) -> list[float]:
-    """Probabilities, to three decimals."""
+    """Turn logits into calibrated probabilities, to three decimals."""
     probabilities: list[float] = logistic(slope * logits.astype(float) + shift).round(3).tolist()
     return probabilities
 
@@ -26,7 +26,7 @@ def calibrated(logits: Floats, slope: float, shift: float | Sequence[float]) -> 
 def decode(
     probabilities: Floats, lengths: Sequence[int], boosts: Sequence[float], calibration: Sequence[float]
 ) -> Iterator[tuple[int, int, int, int, float]]:
-    """The `(post, first, stop, type, score)` of each span in the posts' words, laid end to end.
+    """Yield the `(post, first, stop, type, score)` of each span. The posts' words lie end to end.
 
     `boosts` multiply the odds of beginning and of going on, so that doubtful names get a score too.
     """
@@ -58,7 +58,7 @@ def decode(
 
 
 def _best_path(scores: Floats) -> list[int]:
-    """Viterbi, where the only rule is that a name goes on only after it began."""
+    """Run the Viterbi algorithm, with the one rule that an inside tag follows a tag of its type."""
     totals = scores.copy()
     totals[0, 2::2] = -np.inf
     for word in range(1, len(totals)):

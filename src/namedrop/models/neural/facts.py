@@ -22,10 +22,11 @@ _LENGTH = _WORDS + _MAX_WORDS
 
 FACT_ROWS = _LENGTH + _LENGTH_BINS
 FACTS = 6
+ANCHORS = 4
 
 
 def candidate_facts(candidate: Candidate, surface: str, words: Sequence[str]) -> tuple[int, ...]:
-    """`FACTS` rows of the verifier's fact table, the kind first."""
+    """Return `FACTS` rows of the verifier's fact table, the kind first."""
     word = words[candidate.first]
     place = is_hashtag(word) + 2 * is_handle(word)
     count = candidate.stop - candidate.first
@@ -41,7 +42,7 @@ def candidate_facts(candidate: Candidate, surface: str, words: Sequence[str]) ->
 
 
 def anchor_positions(first: int, stop: int, heads: Sequence[int]) -> tuple[int, int, int, int]:
-    """Where the verifier looks: the word before, the first, the last and the word after.
+    """Return where the verifier looks: the word before, the first, the last and the word after.
 
     The opening position stands in at the edges of the window.
     """

@@ -16,6 +16,8 @@ _LEAST_SCORE = 0.75
 
 
 class SpelledOut(NamedTuple):
+    """A hashtag as separate words."""
+
     tokens: Tokens
     """The sign, and then the hashtag's words."""
     offsets: list[tuple[int, int]]

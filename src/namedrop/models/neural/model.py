@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import chain, compress
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from namedrop.models.decision.screen import SCREEN_FILE, Screen, with_rejected
 from namedrop.models.decision.stage import DECISION_FILE, Decision
 from namedrop.models.folder import DEFAULT_FOLDER, load_model
 from namedrop.models.neural.decode import Floats, decode
-from namedrop.models.neural.facts import FACTS, anchor_positions, candidate_facts
+from namedrop.models.neural.facts import ANCHORS, FACTS, anchor_positions, candidate_facts
 from namedrop.models.neural.hashtags import HashtagReader
 from namedrop.models.neural.particles import PARTICLES_FILE, Particles
 from namedrop.models.neural.separators import separate_names
@@ -31,8 +32,10 @@ from namedrop.text.tokens import Tokens, is_handle, is_link
 GRAPH_FILE, TOKENIZER_FILE, LEXICON_FILE = "model.onnx", "tokenizer.json", "lexicon.txt"
 
 _BATCH_POSITIONS = 512  # its activations fit the processor's cache
+_ID_BYTES = 4
+_COLUMNS = 1 + ANCHORS + FACTS
 _ALL = slice(None)
-_NO_CANDIDATES = {"anchors": np.zeros((1, 4), np.int32), "fact_rows": np.zeros((1, FACTS), np.int32)}
+_NO_CANDIDATES = {"anchors": np.zeros((1, ANCHORS), np.int32), "fact_rows": np.zeros((1, FACTS), np.int32)}
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class _Reading(NamedTuple):
 
 
 class NeuralModel:
+    """An ONNX network with the small fitted stages around it."""
+
     uses_patterns = True
 
     def __init__(
@@ -98,10 +103,12 @@ class NeuralModel:
 
     @property
     def tag_threshold(self) -> float:
+        """The lowest score of a tagged span that is kept."""
         return self.tuning.tag_threshold
 
     @property
     def find_threshold(self) -> float:
+        """The lowest score of a catalog mention."""
         return self.tuning.find_threshold
 
     def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
@@ -158,54 +165,59 @@ class NeuralModel:
                 yield post, Span(start + before, end - after, label, score)
 
     def run(self, queries: Sequence[Query], *, tag: bool = True, states: bool = False) -> Outputs:
+        """Run the network. Without `tag`, it reads only the windows that hold a candidate."""
         readings = list(self._readings(queries, tag))
-        # Only windows of one length share a batch. With no padding, a result cannot depend on its batch.
-        by_length: dict[int, list[int]] = defaultdict(list)
-        for number, reading in enumerate(readings):
-            by_length[len(reading.ids)].append(number)
         count, tags = sum(len(query.candidates) for query in queries), 2 * len(self.types) + 1
-        beliefs = Beliefs(*(np.zeros(shape, np.float32) for shape in (count, count, (count, 4, tags))))
-        offsets = np.zeros(len(readings), np.intp)
-        wanted = ["logits", "probabilities", *["states"] * states]
-        answers: list[list[Floats]] = [[] for _ in wanted[1:]]
-        done = 0
-        for size, numbers in by_length.items():
-            length = size // (4 * self.vocabulary.slots)
-            step = -(-len(numbers) // -(-len(numbers) * length // _BATCH_POSITIONS))
-            for start in range(0, len(numbers), step):
-                batch = numbers[start : start + step]
-                for collected, answer in zip(
-                    answers, self._run_batch([readings[n] for n in batch], length, wanted, beliefs), strict=True
-                ):
-                    collected.append(answer.reshape(len(batch) * length, -1))
-                offsets[batch] = range(done, done := done + len(batch) * length, length)
+        beliefs = Beliefs(*(np.zeros(shape, np.float32) for shape in (count, count, (count, ANCHORS, tags))))
+        wanted = ["probabilities", "states"] if states else ["probabilities"]
+        answers, offsets, done = [], [0] * len(readings), 0
+        for batch, length in self._batches(readings):
+            answers.append(self._run_batch([readings[number] for number in batch], length, wanted, beliefs))
+            for number in batch:
+                offsets[number], done = done, done + length
         if not (tag and readings):
             return Outputs(np.zeros((0, tags), np.float32), beliefs, None)
         heads = [reading.heads[reading.kept] for reading in readings]
-        words = np.fromiter(chain.from_iterable(heads), np.intp) + np.repeat(offsets, list(map(len, heads)))
-        return Outputs(
-            np.concatenate(answers[0])[words], beliefs, np.concatenate(answers[1])[words] if states else None
-        )
+        words = np.fromiter(chain.from_iterable(heads), np.intp) + np.array(offsets).repeat([*map(len, heads)])
+        probabilities, *hidden = (np.concatenate(parts)[words] for parts in zip(*answers, strict=True))
+        return Outputs(probabilities, beliefs, hidden[0] if states else None)
+
+    def _batches(self, readings: list[_Reading]) -> Iterator[tuple[list[int], int]]:
+        """Yield the numbers of the readings in each batch, and their length in positions.
+
+        Only windows of one length share a batch. With no padding, a result cannot depend on its batch.
+        """
+        by_length: dict[int, list[int]] = defaultdict(list)
+        position_bytes = _ID_BYTES * self.vocabulary.slots
+        for number, reading in enumerate(readings):
+            by_length[len(reading.ids) // position_bytes].append(number)
+        for length, numbers in by_length.items():
+            batches = ceil(len(numbers) * length / _BATCH_POSITIONS)
+            size = ceil(len(numbers) / batches)
+            for start in range(0, len(numbers), size):
+                yield numbers[start : start + size], length
 
     def _run_batch(self, batch: list[_Reading], length: int, wanted: list[str], beliefs: Beliefs) -> list[Floats]:
+        """Return the `wanted` outputs with a row for each position, and fill in the batch's part of `beliefs`."""
         ids = np.frombuffer(b"".join([reading.ids for reading in batch]), np.int32).reshape(len(batch), length, -1)
         asking = [(row, reading.candidates) for row, reading in enumerate(batch) if reading.candidates]
         if not asking:
-            answers: list[Floats] = self._session.run(wanted, {"ids": ids, **_NO_CANDIDATES})
-            return answers[1:]
-        width = 5 + FACTS
-        table = np.frombuffer(b"".join([candidates for _, candidates in asking]), np.int32).reshape(-1, width)
-        shifts = np.repeat([row * length for row, _ in asking], [len(candidates) // width for _, candidates in asking])
-        anchors = table[:, 1:5] + shifts[:, None].astype(np.int32)
-        # The verifier is asked twice: with the candidate's kind, and with none.
-        facts = np.concatenate([table[:, 5:], table[:, 5:]])
-        facts[len(table) :, 0] = 0
-        answers = self._session.run(wanted, {"ids": ids, "anchors": np.concatenate([anchors] * 2), "fact_rows": facts})
-        numbers = table[:, 0]
-        beliefs.logits[numbers], beliefs.name_logits[numbers] = answers[0].reshape(2, -1)
-        is_word = table[:, 1:5, None] > 0
-        beliefs.tags[numbers] = answers[1].reshape(len(batch) * length, -1)[anchors] * is_word
-        return answers[1:]
+            outputs = self._session.run(wanted, {"ids": ids, **_NO_CANDIDATES})
+            return [output.reshape(len(batch) * length, -1) for output in outputs]
+        table = np.frombuffer(b"".join([own for _, own in asking]), np.int32).reshape(-1, _COLUMNS)
+        numbers, own_anchors, facts = table[:, 0], table[:, 1:-FACTS], table[:, -FACTS:]
+        shifts = np.repeat([row * length for row, _ in asking], [len(own) // _COLUMNS for _, own in asking])
+        anchors = own_anchors + shifts[:, None].astype(np.int32)
+        # The verifier is asked twice: with the candidate's kind, which is its first fact, and with none.
+        fact_rows = np.concatenate([facts, facts])
+        fact_rows[len(facts) :, 0] = 0
+        inputs = {"ids": ids, "anchors": np.concatenate([anchors, anchors]), "fact_rows": fact_rows}
+        logits, *outputs = self._session.run(["logits", *wanted], inputs)
+        rows: list[Floats] = [output.reshape(len(batch) * length, -1) for output in outputs]
+        beliefs.logits[numbers], beliefs.name_logits[numbers] = logits.reshape(2, -1)
+        is_word = own_anchors[:, :, None] > 0
+        beliefs.tags[numbers] = rows[0][anchors] * is_word
+        return rows
 
     def _readings(self, queries: Sequence[Query], tag: bool) -> Iterator[_Reading]:
         encode, heads_of = self.vocabulary.encode, self.vocabulary.heads
@@ -221,12 +233,12 @@ class NeuralModel:
             heads = [heads_of(words[part.first : part.stop]) for part in parts]
             asked = [array("i") for _ in parts]
             for candidate in candidates:
-                start, end, first, stop = candidate[:4]
+                first, stop = candidate.first, candidate.stop
                 which = 0
                 if len(parts) > 1:
                     which = window_of((first + stop) // 2, len(parts))
                     first, stop = max(first - parts[which].first, 0), min(stop - parts[which].first, len(heads[which]))
-                facts = candidate_facts(candidate, tokens.text[start:end], words)
+                facts = candidate_facts(candidate, tokens.text[candidate.start : candidate.end], words)
                 asked[which].extend((number, *anchor_positions(first, stop, heads[which]), *facts))
                 number += 1
             for part, own_heads, own_candidates in zip(parts, heads, asked, strict=True):
@@ -242,6 +254,7 @@ def _can_be_name(tokens: Tokens, first: int, stop: int) -> bool:
 
 
 def load_vocabulary(folder: Path) -> PieceVocabulary:
+    """Read a folder's tokenizer and, if it has one, its lexicon."""
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
     if (folder / LEXICON_FILE).exists():
         return WordVocabulary(tokenizer, (folder / LEXICON_FILE).read_bytes().decode().split("\n"))
@@ -265,7 +278,7 @@ def load(folder: Path, settings: dict[str, Any]) -> NeuralModel:
 
 
 def load_neural(name: str | Path) -> NeuralModel:
-    """As `load_model`, for what only a network can do."""
+    """Load a model as `load_model` does, and refuse one that is not a network."""
     model = load_model(name)
     if not isinstance(model, NeuralModel):
         raise NamedropError(f"{name} is not a neural model: adapt the default one, or use that model's own --engine")

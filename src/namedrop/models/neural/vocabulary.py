@@ -33,7 +33,7 @@ SHAPES = len(CASINGS) * len(_ROLES) * 2
 
 
 def casing(text: str) -> int:
-    """The position in `CASINGS` of how the text is capitalized."""
+    """Return the position in `CASINGS` of how the text is capitalized."""
     if text.islower():
         return 0
     if text.istitle():
@@ -53,7 +53,7 @@ def hashtag_words(body: str) -> list[str]:
 
 
 def spoken_form(word: str) -> str:
-    """What the encoder is shown of a word: no handle or address, and a hashtag's own words."""
+    """Return what the encoder is shown of a word: no handle or address, and a hashtag's own words."""
     if word.isascii() and word.isalnum():
         return _unstretched(word[:_MAX_LETTERS])
     if is_handle(word):
@@ -69,11 +69,12 @@ def spoken_form(word: str) -> str:
 
 
 def lexicon_key(word: str) -> str:
+    """Return the form under which the lexicon holds a word."""
     return spoken_form(word).removeprefix("#").replace(" ", "").lower()
 
 
 class _Cache(dict[str, bytes]):
-    """Looked up with `map`, so that known words cost no Python call."""
+    """A dict that computes what it lacks. It is read with `map`, so that known words cost no Python call."""
 
     def __init__(self, compute: Callable[[str], bytes]) -> None:
         self._compute = compute
@@ -105,6 +106,7 @@ class PieceVocabulary:
         self._cache = _Cache(self._positions)
 
     def pieces(self, form: str) -> list[int]:
+        """Return the ids of a form's word pieces."""
         ids = self.tokenizer.encode(" " + form, add_special_tokens=False).ids
         return [piece for piece in ids if piece != self._bare_space] or [self._fallback]
 
@@ -115,11 +117,11 @@ class PieceVocabulary:
         return array("i", self.pieces(form)[:_MAX_PIECES]).tobytes()
 
     def encode(self, words: Sequence[str]) -> bytes:
-        """The positions of a window of words."""
+        """Return the positions of a window of words."""
         return self._opening + b"".join(map(self._cache.__getitem__, words)) + self._closing
 
     def heads(self, words: Sequence[str]) -> Sequence[int]:
-        """The position that stands for each word: its first piece, past a hashtag's sign."""
+        """Return the position that stands for each word: its first piece, after a hashtag's sign."""
         heads, position = [], 1
         for word in words:
             length = len(self._cache[word]) // 4
@@ -154,6 +156,7 @@ class WordVocabulary(PieceVocabulary):
         }
 
     def pieces(self, form: str) -> list[int]:
+        """Return the ids of a form's word pieces."""
         # Its tokenizer is a bare Unigram model, and asking that directly takes a fifth of the time.
         found = self._split("▁" + form.replace(" ", "▁"))
         return [number for piece in found if (number := piece.id) != self._bare_space] or [self._fallback]
@@ -167,7 +170,7 @@ class WordVocabulary(PieceVocabulary):
         return array("i", [*pieces, *blanks, self.blank + 1 + shape, row]).tobytes()
 
     def shortest_pieces(self, form: str) -> list[int]:
-        """Pieces in whichever case the tokenizer knows the word best."""
+        """Return the pieces of the word in whichever case the tokenizer knows best."""
         pieces = self.pieces(form.lower())
         if len(pieces) > 1:
             capitalized = self.pieces(form.title())
@@ -201,6 +204,7 @@ class WordVocabulary(PieceVocabulary):
         return index + 1, self.lexicon[index] if index < len(self.lexicon) else ""
 
     def encode(self, words: Sequence[str]) -> bytes:
+        """Return the positions of a window of words."""
         encoded = super().encode(words)
         if not self._has_compounds or (text := "".join(words)).isascii() or not _UNSPACED_WORD.search(text):
             return encoded
@@ -229,4 +233,5 @@ class WordVocabulary(PieceVocabulary):
             first = longest[1] if longest else first + 1
 
     def heads(self, words: Sequence[str]) -> Sequence[int]:
+        """Return the position that stands for each word: its first piece, after a hashtag's sign."""
         return range(1, len(words) + 1)

@@ -11,6 +11,8 @@ STRIDE = WINDOW - 2 * _MARGIN
 
 
 class Window(NamedTuple):
+    """The words `first` to `stop` of a post."""
+
     first: int
     stop: int
     kept: slice
@@ -18,6 +20,7 @@ class Window(NamedTuple):
 
 
 def windows(words: int) -> list[Window]:
+    """Cut a post of so many words into windows."""
     if words <= WINDOW:
         return [Window(0, words, slice(None))]
     firsts = range(0, words - 2 * _MARGIN, STRIDE)
@@ -28,5 +31,5 @@ def windows(words: int) -> list[Window]:
 
 
 def window_of(word: int, count: int) -> int:
-    """Which of `count` windows answers for a word."""
+    """Return which of `count` windows answers for a word."""
     return min(max(word - _MARGIN, 0) // STRIDE, count - 1)

@@ -29,7 +29,7 @@ export function tapped(draft, word) {
   return between({ ...draft, isTapped: true }, anchor, at);
 }
 
-// The span that a draft stands for. Over another span it mends that one, so it keeps its type and entry.
+// The span that a draft stands for. Over another span it fixes that one, so it keeps its type and entry.
 export function spanOf(draft, post, usualType) {
   const { start, end } = draft;
   const overlapped = [post.spans[post.focus], ...post.spans].filter((span) => span && span.start < end && start < span.end);

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from namedrop.catalog.kinds import model_kind
 from namedrop.labels.names import can_mean
 from namedrop.labels.records import FORMAT_VERSION, record_draft
-from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs, mended
+from namedrop.labels.repairs import Draft, LabelError, Mark, Repairs, repaired
 from namedrop.text.span import overlap
 
 Action = Literal["accept", "reject", "skip", "add"]
@@ -100,7 +100,7 @@ class Annotation:
             fields |= {name: value for name, value in known.items() if value is not None}
             record.setdefault("skipped" if span.verdict == "skip" else "entities", []).append(fields)
         if draft := record_draft(record, Repairs()):
-            mended(draft, Repairs())
+            repaired(draft, Repairs())
         return record | ({"passed": True} if self.passed else {})
 
     @classmethod
@@ -116,7 +116,7 @@ def added_span(text: str, place: Place, entry: dict[str, Any] | None, *, is_ment
     start, end, kind = place
     if not 0 <= start < end <= len(text):
         raise LabelError(f"the span {start}-{end} is not inside the post: count in code points")
-    if not (trimmed := mended(Draft(text, [Mark(start, end, kind)]), Repairs()).spans):
+    if not (trimmed := repaired(Draft(text, [Mark(start, end, kind)]), Repairs()).spans):
         raise LabelError("the span holds only spaces: select a word")
     span = trimmed[0]
     return ReviewSpan(span.start, span.end, span.type, match="full" if is_mention or entry else None, entry=entry)

@@ -41,6 +41,8 @@ _Draw = Callable[[random.Random], list[Sample]]
 
 
 class Outcome(NamedTuple):
+    """The dev scores before and after training, and the new model's threshold."""
+
     before: Tally | None
     after: Tally | None
     threshold: float
@@ -85,7 +87,7 @@ def adapt(
 def _split(
     examples: Sequence[Example], dev: Sequence[Example] | None, seed: int
 ) -> tuple[list[Example], list[Example]]:
-    """A post that is repeated is never on both sides."""
+    """Split off dev posts. A post that is repeated is never on both sides."""
     texts = sorted({example.text for example in examples if Tokens(example.text).words})
     if len(texts) < _LEAST_POSTS:
         raise NamedropError(f"there are {len(texts)} distinct labelled posts: give at least {_LEAST_POSTS}")
@@ -99,7 +101,7 @@ def _split(
 
 
 def _in_types(examples: Sequence[Example], known: Sequence[str]) -> list[Example]:
-    """PER is the model's PERSON, but FILM is a new type and not WORK. Dates and the like stay with the patterns."""
+    """Map labels to the model's types: PER is PERSON, but FILM is a new type. Dates stay with the patterns."""
 
     def own_type(label: str) -> str:
         is_narrower = model_kind(label) not in (ANY_NAME, "person", "place", "product")
@@ -181,7 +183,7 @@ def _rehearse(old: NeuralModel, count: int, tags: int | None, seed: int) -> list
 
 @torch.no_grad()
 def _with_tags(network: Network, tags: int) -> Network:
-    """New tags start as an average name's, a little less likely."""
+    """Widen the taggers. New tags start as an average name's, a little less likely."""
     wider = Network(replace(network.config, tags=tags))
     state = network.state_dict()
     for part in [name for name in state if "tagger." in name]:

@@ -14,6 +14,8 @@ from namedrop.training.neural.samples import Sample
 
 
 class Batch(NamedTuple):
+    """Samples as padded tensors, with the anchors and facts of their candidates."""
+
     ids: Tensor
     lengths: Tensor
     heads: list[Tensor]
@@ -25,7 +27,7 @@ class Batch(NamedTuple):
 def plan_batches(
     samples: Sequence[Sample], vocabulary: PieceVocabulary, positions: int, rng: random.Random
 ) -> list[list[Sample]]:
-    """Shuffled batches of about `positions` positions each, with little padding."""
+    """Return shuffled batches of about `positions` positions each, with little padding."""
     size = 4 * vocabulary.slots
     sized = [(len(vocabulary.encode(sample.words)) // size, sample) for sample in samples]
     # The jitter mixes corpora whose posts have different typical lengths.
@@ -40,6 +42,7 @@ def plan_batches(
 
 
 def pack(samples: Sequence[Sample], vocabulary: PieceVocabulary, device: torch.device) -> Batch:
+    """Turn samples into one batch."""
     rows = [
         np.frombuffer(vocabulary.encode(sample.words), np.int32).reshape(-1, vocabulary.slots) for sample in samples
     ]

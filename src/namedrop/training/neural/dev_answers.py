@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from namedrop.evaluation.protocol import comparable
-from namedrop.evaluation.scores import Tally
+from namedrop.evaluation.scores import Labelled, Tally
 from namedrop.labels.example import Example
 from namedrop.models.base import Query
 from namedrop.models.neural.model import NeuralModel, Tuning
+from namedrop.text.span import Span
 from namedrop.text.tokens import Tokens
+from namedrop.training.neural.tuning import BOOSTS, best_threshold
 from namedrop.training.neural.user_samples import judged_candidates
 
 _LEAST_TO_TUNE = 30
 """With fewer true spans or mentions in the dev posts, a chosen threshold would be noise."""
 
-BOOSTS = [(begin, go_on) for begin in (1.5, 2.5, 4.0) for go_on in (1.0, 1.5, 2.5)]
-_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
-
 
 class DevAnswers:
+    """A model's raw answers on the dev posts, to be read under any tuning. Only the `labelled` types count."""
+
     def __init__(self, model: NeuralModel, dev: Sequence[Example], labelled: Sequence[str]) -> None:
         self.tuning, self.dev, self.labelled = model.tuning, dev, labelled
         posts = [Tokens(example.text) for example in dev]
@@ -29,39 +30,39 @@ class DevAnswers:
         self._predictions = cache(lambda boosts: model.interpret(queries, outputs, replace(self.tuning, boosts=boosts)))
 
     def tally(self, tuning: Tuning, *, spans: bool = True, mentions: bool = True) -> Tally:
+        """Count the right and wrong tagged spans, catalog mentions, or both."""
         counts = Tally()
-        for example, pairs, prediction in zip(
-            self.dev, self.judged, self._predictions(tuple(tuning.boosts)), strict=True
-        ):
+        predictions = self._predictions(tuple(tuning.boosts))
+        for example, pairs, prediction in zip(self.dev, self.judged, predictions, strict=True):
             if spans:
-                example = replace(example, unlabelled=example.undecided)
-                gold = comparable(example, example.spans, self.labelled)
-                found = comparable(
-                    example, [span for span in prediction.spans if span.score >= tuning.tag_threshold], self.labelled
-                )
-                counts.add(
-                    gold,
-                    found
-                    if example.complete
-                    else found & (gold | comparable(example, example.rejected, self.labelled)),
-                )
+                kept = [span for span in prediction.spans if span.score >= tuning.tag_threshold]
+                counts.add(*self._gold_and_found(example, kept))
             if mentions:
-                scored = list(zip((pair[1] for pair in pairs), prediction.scores, strict=True))
+                scored = [(each, score) for (_, each), score in zip(pairs, prediction.scores, strict=True)]
                 counts.add(
-                    (judgement[:3] for judgement, _ in scored if judgement.accepted),
-                    (judgement[:3] for judgement, score in scored if score >= tuning.find_threshold),
+                    ((each.start, each.end, each.kind) for each, _ in scored if each.accepted),
+                    ((each.start, each.end, each.kind) for each, score in scored if score >= tuning.find_threshold),
                 )
         return counts
 
-    def best_tuning(self, *, with_boosts: bool) -> Tuning:
-        """With no boosts, a name that is less likely than not gets no score, so no threshold can keep it."""
-        boosts = [self.tuning.boosts, *BOOSTS * with_boosts]
-        options = [replace(self.tuning, boosts=pair, tag_threshold=cut) for pair in boosts for cut in _THRESHOLDS]
-        tuning = self._best([self.tuning, *options], spans=True)
-        return self._best([tuning, *(replace(tuning, find_threshold=cut) for cut in _THRESHOLDS)], spans=False)
+    def _gold_and_found(self, example: Example, spans: Sequence[Span]) -> tuple[set[Labelled], set[Labelled]]:
+        """In a post whose labels are not complete, only the spans that were judged count."""
+        example = replace(example, unlabelled=example.undecided)
+        gold, found = comparable(example, example.spans, self.labelled), comparable(example, spans, self.labelled)
+        if not example.complete:
+            found &= gold | comparable(example, example.rejected, self.labelled)
+        return gold, found
 
-    def _best(self, options: list[Tuning], *, spans: bool) -> Tuning:
-        scores = [self.tally(option, spans=spans, mentions=not spans).micro() for option in options]
-        if scores[0].gold < _LEAST_TO_TUNE:
-            return options[0]
-        return options[max(range(len(options)), key=lambda number: scores[number].f1)]
+    def best_tuning(self, *, with_boosts: bool) -> Tuning:
+        """Choose both thresholds, and the boosts if asked.
+
+        With no boosts, a name that is less likely than not gets no score, so no threshold can keep it.
+        """
+        tuning = self.tuning
+        of_spans, of_mentions = partial(self.tally, mentions=False), partial(self.tally, spans=False)
+        if of_spans(tuning).micro().gold >= _LEAST_TO_TUNE:
+            boosts = BOOSTS if with_boosts else ()
+            tuning = best_threshold(tuning, "tag_threshold", lambda each: of_spans(each).micro().f1, boosts)
+        if of_mentions(tuning).micro().gold >= _LEAST_TO_TUNE:
+            tuning = best_threshold(tuning, "find_threshold", lambda each: of_mentions(each).micro().f1)
+        return tuning

@@ -32,7 +32,7 @@ def quantize(
     four_bit: bool = False,
     dampings: Mapping[str, Floats] | None = None,
 ) -> bytes:
-    """The ONNX graph, with activation ranges measured on some of the samples."""
+    """Return the ONNX graph, with activation ranges measured on some of the samples."""
     rng = random.Random(0)
     chosen = rng.sample(samples, min(len(samples), _CALIBRATION_POSTS))
     seen = _measure_inputs(network, vocabulary, plan_batches(chosen, vocabulary, 400, rng))
@@ -72,7 +72,7 @@ def _channels(batches: Tensor) -> Channels:
 
 
 def save_model(folder: Path, graph: bytes, config: NetworkConfig, model: NeuralModel, **record: Any) -> None:
-    """Write a model whose graph and config are given, with a `record` of more settings.
+    """Write a model whose graph and sizes are given, with a `record` of more settings.
 
     A large network `follows` the default one of that checksum.
     """

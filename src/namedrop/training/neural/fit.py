@@ -1,4 +1,4 @@
-"""The training loop that teachers, students and adapted models share."""
+"""The training loop that the recipe and adapting share."""
 
 import random
 import time
@@ -26,6 +26,8 @@ _CHECKPOINT_SECONDS = 240
 
 @dataclass(frozen=True)
 class Schedule:
+    """The hyperparameters of one training run."""
+
     epochs: int = 1
     rate: float = 1e-4
     """The top layer's peak learning rate."""
@@ -51,7 +53,7 @@ class _Learner(nn.Module):
         self.schedule = schedule
 
     def loss(self, samples: Sequence[Sample]) -> Tensor:
-        """Summed over words and candidates, so that each counts the same in any batch."""
+        """Sum the loss over words and candidates, so that each counts the same in any batch."""
         device = self.network.positions.device
         batch = pack(samples, self.vocabulary, device)
         if self.schedule.lexicon_dropout:
@@ -81,10 +83,13 @@ class _Learner(nn.Module):
             heads, soft, _ = found
             total = total - ((log_tags[:, heads] * soft).sum(-1) * shares[:, heads]).sum()
         if len(batch.facts):
-            verdicts = torch.tensor([verdict[2:] for sample in samples for verdict in sample.verdicts], device=device)
+            verdicts = torch.tensor(
+                [(each.target, each.weight) for sample in samples for each in sample.verdicts], device=device
+            )
+            truths, weights = verdicts.float().T
             logits = self.network.verify(states, batch.anchors, batch.facts)
             total = total + self.schedule.verifier_weight * functional.binary_cross_entropy_with_logits(
-                logits, verdicts[:, 0].float(), verdicts[:, 1].float(), reduction="sum"
+                logits, truths, weights, reduction="sum"
             )
         return total / self.schedule.positions
 

@@ -72,7 +72,7 @@ class _Writer:
         return self.op("Add", rows, self.constant(means, f"{name}.means"))
 
     def linears(self, source: str, *names: str) -> list[str]:
-        """Linear layers that read the same input, which is quantized once."""
+        """Apply linear layers that read the same input, which is quantized once."""
         seen = self.inputs[names[0]]
         damping = self.dampings.get(names[0])
         if damping is None:
@@ -139,7 +139,7 @@ class _Writer:
         return self.op("Reshape", values, self.constant([-1, width]))
 
     def deep_layers(self, states: str, names: Sequence[str]) -> tuple[str, str]:
-        """States and tag probabilities, after layers that work only on the words that may be in a name."""
+        """Return states and tag probabilities, after layers that work only on the words that may be in a name."""
         early = self.tags(states, "early_tagger")
         limits = np.full(self.config.positions, 1 - self.config.least_chance, np.float32)
         limits[0] = 0  # the opening position is no word

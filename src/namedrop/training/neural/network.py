@@ -15,6 +15,8 @@ VERIFIER_WIDTH = 256
 
 @dataclass(frozen=True)
 class NetworkConfig:
+    """A network's sizes. A model's manifest stores them under these names."""
+
     pieces: int
     positions: int
     width: int
@@ -61,7 +63,7 @@ class Layer(nn.Module):
         self.narrow_norm = nn.LayerNorm(config.width, config.epsilon)
 
     def forward(self, states: Tensor, padding: Tensor, chosen: Tensor | None = None) -> Tensor:
-        """New states for the `chosen` rows, by default all. They attend to every word of their post."""
+        """Return new states for the `chosen` rows, by default all. They attend to every word of their post."""
         own = states if chosen is None else states[chosen]
         queries = self.query(own)
         if chosen is not None:
@@ -83,6 +85,8 @@ def _frozen_table(rows: int, width: int) -> nn.Embedding:
 
 
 class Network(nn.Module):
+    """A transformer encoder with a tagger for words, and a verifier for catalog candidates."""
+
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.config = config
@@ -127,7 +131,7 @@ class Network(nn.Module):
         return Encoded(states, early_tags.index_copy(0, chosen, self.tagger(states[chosen])), is_deep, early_tags)
 
     def verify(self, states: Tensor, anchors: Tensor, facts: Tensor) -> Tensor:
-        """A logit for each candidate. `anchors` count positions through the whole batch."""
+        """Return a logit for each candidate. `anchors` count positions through the whole batch."""
         context = self.verifier_in(states[anchors].flatten(1))
         logits = self.verifier_out(functional.relu(context + self.facts[facts].sum(1))).float()
         # Column 0 says "a name", and each other column adds what is special to its kind.

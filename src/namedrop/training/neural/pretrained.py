@@ -38,7 +38,7 @@ def _locate(name: str) -> Path:
 
 
 def load_pretrained(name: str, tags: int, layers: int | None = None) -> tuple[Network, PieceVocabulary]:
-    """The first `layers` layers of an encoder on Hugging Face or in a folder, under new heads."""
+    """Load the first `layers` layers of an encoder on Hugging Face or in a folder, under new heads."""
     folder = _locate(name)
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     family = config.get("model_type")
@@ -52,7 +52,7 @@ def load_pretrained(name: str, tags: int, layers: int | None = None) -> tuple[Ne
     positions = weights["embeddings.position_embeddings.weight"][first_position:]
     if config.get("position_embedding_type", "absolute") != "absolute" or len(positions) < MAX_POSITIONS:
         raise NamedropError(f"{name} cannot be used: choose an encoder with 512 absolute positions")
-    shape = NetworkConfig(
+    sizes = NetworkConfig(
         pieces=len(weights["embeddings.word_embeddings.weight"]),
         positions=len(positions),
         width=config["hidden_size"],
@@ -69,10 +69,10 @@ def load_pretrained(name: str, tags: int, layers: int | None = None) -> tuple[Ne
     }
     for part in ("weight", "bias"):
         state[f"input_norm.{part}"] = weights[f"embeddings.LayerNorm.{part}"]
-        for layer in range(shape.layers):
+        for layer in range(sizes.layers):
             for ours, theirs in _LAYER_PARTS.items():
                 state[f"layers.{layer}.{ours}.{part}"] = weights[f"encoder.layer.{layer}.{theirs}.{part}"]
-    network = Network(shape)
+    network = Network(sizes)
     network.load_state_dict(state, strict=False)
     with torch.no_grad():
         network.tagger.weight.mul_(0.3)

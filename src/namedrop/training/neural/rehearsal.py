@@ -18,14 +18,14 @@ _CANDIDATES_PER_POST = 4
 
 
 def tag_probabilities(model: NeuralModel, posts: Sequence[Tokens], tags: int) -> list[Floats]:
-    """For each post, the model's probabilities, with zeros for the tags that it does not have yet."""
+    """Return each post's tag probabilities, with zeros for the tags that the model does not have yet."""
     probabilities = model.run([Query(tokens) for tokens in posts]).probabilities
     padded = np.pad(probabilities, ((0, 0), (0, tags - probabilities.shape[1])))
     return np.split(padded, np.cumsum([len(tokens.words) for tokens in posts])[:-1]) if posts else []
 
 
 def rehearsal_samples(model: NeuralModel, count: int, tags: int | None, rng: random.Random) -> list[Sample]:
-    """From the model-written posts in the package. With no `tags`, they teach only the verifier."""
+    """Label the package's model-written posts with a model's answers. With no `tags`, only the verifier's."""
     groups = read_written("train")
     groups = rng.sample(groups, min(len(groups), count // 6 + 1))
     texts = [post.text for group in groups for post in group.posts]

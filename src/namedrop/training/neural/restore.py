@@ -13,7 +13,7 @@ from namedrop.training.neural.rounding import unpack_four_bit
 
 
 def restore(folder: Path) -> tuple[Network, bool]:
-    """The network, and whether its piece table was stored in four bits."""
+    """Return the network, and whether its piece table was stored in four bits."""
     manifest = read_manifest(folder)
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(folder / GRAPH_FILE).graph.initializer}
     network = Network(NetworkConfig(**manifest["settings"]["shape"]))

@@ -25,11 +25,12 @@ class Channels(NamedTuple):
     variance: Floats
 
     def input_range(self, damping: Floats) -> tuple[float, float]:
+        """Return the range to quantize the damped input to. It includes 0."""
         return min(float((self.low / damping).min()), 0), max(float((self.high / damping).max()), 1e-3)
 
 
 def choose_damping(seen: Channels, weights: Sequence[Floats]) -> Floats:
-    """What to divide each input channel by, and to multiply its weights by.
+    """Return what to divide each input channel by, and to multiply its weights by, as in SmoothQuant.
 
     A few huge channels leave no precision for the rest of the input, and damping them takes
     precision from the weights. This picks the balance with the least expected error.
@@ -53,7 +54,7 @@ def choose_damping(seen: Channels, weights: Sequence[Floats]) -> Floats:
 def round_linear(
     weights: Floats, bias: Floats, seen: Channels, damping: Floats
 ) -> tuple[NDArray[np.int8], Floats, Floats]:
-    """Integer weights, a scale for each output, and a bias that takes up the mean error."""
+    """Return integer weights, a scale for each output, and a bias that corrects the mean error."""
     damped = weights * damping
     scales = np.maximum(np.abs(damped).max(1, keepdims=True), 1e-8) / _WEIGHT_LIMIT
     codes = (damped / scales).round()
@@ -61,7 +62,7 @@ def round_linear(
 
 
 def pack_four_bit(values: Floats) -> tuple[NDArray[np.uint8], Floats, Floats, Floats]:
-    """Codes two to a byte, a scale for each row, and a scale and a mean for each column."""
+    """Return codes two to a byte, a scale for each row, and a scale and a mean for each column."""
     means, scales = values.mean(0), values.std(0) + np.float32(1e-8)
     standard = (values - means) / scales
     row_scales = np.sqrt(np.square(standard).mean(1, keepdims=True)) * np.float32(_FOUR_BIT_STEP) + np.float32(1e-8)
@@ -70,5 +71,6 @@ def pack_four_bit(values: Floats) -> tuple[NDArray[np.uint8], Floats, Floats, Fl
 
 
 def unpack_four_bit(packed: NDArray[np.uint8], row_scales: Floats, scales: Floats, means: Floats) -> Floats:
+    """Undo `pack_four_bit`, apart from its rounding."""
     values: Floats = (np.hstack([packed & 15, packed >> 4]) - np.float32(FOUR_BIT_MIDDLE)) * row_scales * scales + means
     return values

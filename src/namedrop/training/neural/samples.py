@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedrop.catalog.candidate import Candidate
+from namedrop.evaluation.protocol import SHARED_TYPES
 from namedrop.labels.example import Example
 from namedrop.models.neural.vocabulary import WINDOW
-from namedrop.text.span import NAME_TYPES
 from namedrop.text.tokens import Tokens, is_handle, is_link
 
 Floats = NDArray[np.float32]
@@ -42,7 +42,7 @@ class Sample:
 def allowed_tags(
     example: Example, tokens: Tokens, types: Sequence[str], labelled: Collection[str]
 ) -> NDArray[np.bool_]:
-    """The tags that each word may take, where the labels cover only the `labelled` types.
+    """Return the tags that each word may take, where the labels cover only the `labelled` types.
 
     A word with no label may be of any other type. A span of a type not in `types` may be anything
     but a person, an organization or a place.
@@ -56,7 +56,7 @@ def allowed_tags(
         if first >= stop:
             continue
         if span.type not in types or any(map(is_handle, tokens.words[first:stop])):
-            allowed[first:stop] = [True, *(kind not in NAME_TYPES[:3] for kind in types for _ in "BI")]
+            allowed[first:stop] = [True, *(kind not in SHARED_TYPES for kind in types for _ in "BI")]
             continue
         begin = 2 * types.index(span.type) + 1
         allowed[first:stop] = False
@@ -70,7 +70,7 @@ def allowed_tags(
 
 
 def in_windows(sample: Sample) -> Iterator[Sample]:
-    """The sample, cut into windows if it is longer than one."""
+    """Yield the sample, cut into windows if it is longer than one."""
     if 0 < len(sample.words) <= WINDOW:
         yield sample
         return
@@ -90,7 +90,7 @@ def in_windows(sample: Sample) -> Iterator[Sample]:
 
 
 def recased(sample: Sample, case: str) -> Sample:
-    """The sample in `lower`, `upper` or `title` case, with the same labels."""
+    """Return the sample in `lower`, `upper` or `title` case, with the same labels."""
 
     def change(word: str) -> str:
         if is_link(word) or not word[-1].isalnum() or word[0] in "&'’":
@@ -103,7 +103,7 @@ def recased(sample: Sample, case: str) -> Sample:
 
 
 def with_filler(sample: Sample, at: int, filler: str) -> Sample:
-    """The sample with a word that is no name put in before word `at`, unless that could split a name."""
+    """Insert a word that is no name before word `at`, unless that could split a name."""
     if any(verdict.candidate.first < at < verdict.candidate.stop for verdict in sample.verdicts):
         return sample
     following = [rows[at] for rows in (sample.soft, sample.allowed) if rows is not None and at < len(rows)]

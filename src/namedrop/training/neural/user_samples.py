@@ -19,6 +19,7 @@ _JUDGEMENT_WEIGHT = 2.0
 
 
 def judged_candidates(example: Example, tokens: Tokens) -> list[tuple[Candidate, Judgement]]:
+    """Return the candidate that each of a post's judgements is about, with the judgement."""
     pairs = []
     for judgement in example.judgements:
         first, stop = tokens.covering(judgement.start, judgement.end)
@@ -32,7 +33,7 @@ def judged_candidates(example: Example, tokens: Tokens) -> list[tuple[Candidate,
 def labelled_samples(
     examples: Sequence[Example], types: Sequence[str], labelled: Collection[str], old: NeuralModel | None
 ) -> list[Sample]:
-    """Where the labels are silent, as on a type that they never use, the old model's answer stands."""
+    """Make samples. Where the labels say nothing, as on a type that they never use, the old model's answer stands."""
     posts = [Tokens(example.text) for example in examples]
     beliefs = tag_probabilities(old, posts, 2 * len(types) + 1) if old else None
     samples = []
@@ -57,7 +58,7 @@ def labelled_samples(
 
 
 def _within(beliefs: Floats, allowed: NDArray[np.bool_], old_tags: int) -> Floats:
-    """The beliefs that the labels allow. A word that may be of a new type gets none: the old model cannot know."""
+    """Keep the probabilities that the labels allow. A word that may be of a new type gets none."""
     kept = (beliefs + np.float32(1e-6)) * allowed
     is_open = allowed[:, old_tags:].any(1) & (allowed.sum(1) > 1)
     soft: Floats = kept / kept.sum(1, keepdims=True) * ~is_open[:, None]
@@ -65,7 +66,7 @@ def _within(beliefs: Floats, allowed: NDArray[np.bool_], old_tags: int) -> Float
 
 
 def confident_samples(model: NeuralModel, texts: Sequence[str]) -> list[Sample]:
-    """Self-training: the posts on whose every word the model is sure, with at most as many empty ones as not."""
+    """Choose, for self-training, the posts on whose every word the model is sure. At most half have no name."""
     posts = [tokens for tokens in map(Tokens, texts) if tokens.words]
     named: list[Sample] = []
     empty: list[Sample] = []
