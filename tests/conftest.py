@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from stub_model import StubModel
+
+from namedrop import recognizer
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -13,6 +16,49 @@ settings.load_profile("seeded")
 
 _PATIENCE = 60_000
 """The milliseconds that a browser test waits for a condition. Only a failing test waits so long."""
+
+_ON_SHIPPED_WEIGHTS = (
+    "catalog/wikidata",
+    "models/cascade",
+    "models/decision",
+    "models/neural",
+    "models/test_shipped_model.py",
+    "recipe",
+    "test_cases.py",
+    "test_docs.py",
+    "test_imports.py",
+    "training/neural",
+)
+"""The files and folders of tests in which the default model is the real one."""
+
+_open_real_model = recognizer._open_model
+
+
+def _open_stub_for_default(source):
+    return StubModel() if source == "default" else _open_real_model(source)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def default_model(request):
+    """Make the stub the default model, so that retraining breaks no test of logic.
+
+    Its scope is the module, so that a module's own fixtures get the stub too.
+    """
+    tests = Path(__file__).parent
+    with pytest.MonkeyPatch.context() as patch:
+        if not any(request.path.is_relative_to(tests / path) for path in _ON_SHIPPED_WEIGHTS):
+            patch.setattr(recognizer, "_open_model", _open_stub_for_default)
+        yield
+
+
+@pytest.fixture
+def shipped_model(monkeypatch):
+    """Give the shipped weights to the recognizers that one test makes.
+
+    A new process always loads those weights, unless it is forked. So a test that compares another process's results
+    with its own needs this.
+    """
+    monkeypatch.setattr(recognizer, "_open_model", _open_real_model)
 
 
 @pytest.fixture(scope="session")

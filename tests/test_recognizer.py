@@ -1,3 +1,8 @@
+"""The recognizer's logic. What the shipped weights answer is in models/test_shipped_model.py.
+
+The tests here that ask for `shipped_model` check promises that the network must keep whatever its weights are.
+"""
+
 import itertools
 import json
 import multiprocessing
@@ -21,7 +26,7 @@ from namedrop.training.written import read_written
 FILMS = ["Frozen", "Up", "Heat", "Interstellar", "Toy Story", "Toy Story 2", "The Hobbit: The Desolation of Smaug"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def recognizer():
     return Recognizer(Catalog(FILMS, type="film"))
 
@@ -54,32 +59,34 @@ def test_the_record_of_the_contract():
     entry = Entry("Dune: Part Two", id="f-204", type="film")
     post = Post("saw #dunepart2 in Madrid", "17", datetime(2024, 3, 2, 22, 10, tzinfo=timezone(timedelta(hours=1))))
     record = Recognizer([entry]).tag(post).to_dict()
-    assert all(0.5 <= entity.pop("score") <= 1 for entity in record["entities"])
     assert record == {
         "id": "17",
         "text": "saw #dunepart2 in Madrid",
         "created_at": "2024-03-02T21:10:00Z",
         "entities": [
-            {"start": 5, "end": 14, "text": "dunepart2", "type": "film", "match": "sequel",
+            {"start": 5, "end": 14, "text": "dunepart2", "type": "film", "score": 0.95, "match": "sequel",
              "entry": {"id": "f-204", "name": "Dune: Part Two"}},
-            {"start": 18, "end": 24, "text": "Madrid", "type": "LOCATION"},
+            {"start": 18, "end": 24, "text": "Madrid", "type": "LOCATION", "score": 0.9},
         ],
     }  # fmt: skip
 
 
-def test_context_tells_a_name_from_a_word(recognizer):
-    assert found(recognizer.find("took my niece to see frozen at the cinema")) == [("frozen", "film")]
-    assert found(recognizer.find("Frozen pizza for dinner again")) == []
-    assert found(Recognizer(Catalog(["Heat", "In Heat"], type="film")).find("De Niro is so good in Heat")) == [
-        ("Heat", "film")
-    ]
+def test_the_score_makes_a_mention_a_near_miss_or_nothing(recognizer):
+    result = recognizer.find("Heat, then up to bed with a Frozen pizza")
+    assert found(result) == [("Heat", "film")]
+    assert [miss.text for miss in result.near_misses] == ["up"]
+
+
+def test_a_rejected_longer_name_does_not_hide_a_shorter_one():
+    result = Recognizer(Catalog(["Heat", "Heat Wave"], type="film")).find("Heat Wave pizza")
+    assert found(result) == [("Heat", "film")]
 
 
 def test_the_longer_of_two_true_names_wins(recognizer):
     assert found(recognizer.find("watching Toy Story 2 tonight")) == [("Toy Story 2", "film")]
 
 
-def test_context_picks_the_kind():
+def test_the_kind_with_the_best_score_wins():
     dune = Recognizer([Entry("Dune", type="movie"), Entry("Dune", type="novel")])
     [film] = dune.find("saw Dune at the cinema in IMAX").entities
     assert (film.type, [other.type for other in film.alternatives]) == ("movie", ["novel"])
@@ -141,14 +148,11 @@ def test_a_mention_never_lies_in_an_address():
     assert {outcome for _, outcome in result.candidates} == {"in address"}
 
 
-def test_a_handle_is_no_open_entity(recognizer):
-    assert found(recognizer.tag("met @BarackObama in Chicago")) == [("Chicago", "LOCATION")]
-
-
 def test_explain_shows_rejected_candidates():
     result = Recognizer(Catalog(["Up"], type="film"), explain=True).find("pick me up at six")
     [(candidate, outcome)] = result.candidates
     assert (candidate.text, candidate.match, outcome, result.entities) == ("up", "full", "low score", ())
+    assert result.candidates[0].reasons_against == ("it is in lower case",)
 
 
 def test_a_live_catalog_counts_at_once():
@@ -158,6 +162,7 @@ def test_a_live_catalog_counts_at_once():
     assert found(live.find("just watched Zorblax Rising")) == [("Zorblax Rising", "film")]
 
 
+@pytest.mark.usefixtures("shipped_model")
 def test_results_depend_on_neither_batch_nor_row_order(groups, texts):
     entries = [Entry(group.name, type=group.kind) for group in groups]
     together = list(Recognizer(entries, explain=True).tag_many(texts))
@@ -165,6 +170,7 @@ def test_results_depend_on_neither_batch_nor_row_order(groups, texts):
     assert list(Recognizer(entries, explain=True).tag_many(texts, batch_size=1)) == together
 
 
+@pytest.mark.usefixtures("shipped_model")
 def test_find_gives_the_mentions_that_tag_gives(groups, texts):
     both = Recognizer([Entry(group.name, type=group.kind) for group in groups])
     tagged = [tuple(entity for entity in result.entities if entity.entry) for result in both.tag_many(texts)]
@@ -177,18 +183,12 @@ def test_many_is_lazy_and_numbers_its_posts(recognizer):
     assert [result.post.id for result in itertools.islice(recognizer.tag_many(endless), 2)] == ["1", "2"]
 
 
-@pytest.mark.parametrize("words", [*range(50, 70), 107, 108, 109, 500])
-def test_a_name_is_found_anywhere_in_a_long_post(recognizer, words):
-    filler = "it rained all day and the bus was late . ".split() * 60
-    text = " ".join(filler[-words:]) + " Then we flew to Paris and watched Interstellar . " + " ".join(filler[:70])
-    assert {("Paris", "LOCATION"), ("Interstellar", "film")} <= set(found(recognizer.tag(text)))
-
-
 pieces = st.sampled_from(
     [*FILMS, "#", "@", " ", "\n", "Paris", "8pm", "http://a.co/", "&amp;", "'s", "2", "\ud800", "\x00"]
 )
 
 
+@pytest.mark.usefixtures("shipped_model")
 @given(st.lists(pieces | st.text(st.characters(), max_size=4), max_size=30).map("".join))
 def test_spans_are_exact_sorted_and_apart(text):
     entities = Recognizer(FILMS, threshold=0).tag(text).entities
@@ -199,22 +199,26 @@ def test_spans_are_exact_sorted_and_apart(text):
 @pytest.mark.parametrize(
     "text", ["", "\ud83d", "\x00\x1b\u202e", "😀" * 10_000, "a" * 100_000, "#" + "a" * 9_999, "\u0301" * 99, "ﷺ ͺ ゛"]
 )
+@pytest.mark.usefixtures("shipped_model")
 def test_odd_text_gives_a_result(recognizer, text):
     assert recognizer.tag(text).text == text
 
 
+@pytest.mark.usefixtures("shipped_model")
 def test_threads_share_a_recognizer(recognizer, texts):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(recognizer.tag, texts)) == [recognizer.tag(text) for text in texts]
 
 
 @pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))
+@pytest.mark.usefixtures("shipped_model")
 def test_other_processes_give_the_same_result(recognizer, method):
     expected = recognizer.tag("watching Frozen in Oslo")
     with multiprocessing.get_context(method).Pool(1) as pool:
         assert pool.apply(recognizer.tag, ["watching Frozen in Oslo"]) == expected
 
 
+@pytest.mark.usefixtures("shipped_model")
 def test_a_pickle_holds_no_weights(recognizer):
     assert len(pickle.dumps(recognizer)) < 100_000
 
@@ -253,9 +257,3 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
     (folder / "model.json").write_text(json.dumps(manifest | {"format": 99}))
     with pytest.raises(NamedropError, match="newer namedrop"):
         Recognizer(model=folder)
-
-
-def test_plain_nouns_are_not_taken_for_names_of_no_kind():
-    recognizer = Recognizer(["Style", "People", "Canvas", "Blue", "Zorbel"])
-    result = recognizer.find("most people like that style in blue canvas, but I got mine from Zorbel")
-    assert [entity.text for entity in result.entities] == ["Zorbel"]

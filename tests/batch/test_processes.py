@@ -99,6 +99,7 @@ def test_a_containers_quota_limits_the_cores(monkeypatch):
     assert cores.available_cores() == 1
 
 
+@pytest.mark.usefixtures("shipped_model")
 def test_spawned_workers_give_the_same_bytes(monkeypatch):
     monkeypatch.setattr(backlog, "BATCH_POSTS", 3)
     job = Job(Recognizer(["Heat"], threshold=0), json_lines, tag=False)

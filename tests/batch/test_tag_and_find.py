@@ -75,6 +75,7 @@ def test_a_pipe_gets_the_recognizers_records_and_stderr_the_summary():
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.conll"])
+@pytest.mark.usefixtures("shipped_model")
 def test_the_number_of_jobs_changes_nothing(name):
     run(f"tag posts.jsonl -c films.txt --jobs 1 -o one.{name}")
     run(f"tag posts.jsonl -c films.txt --jobs 3 -o three.{name}")
@@ -185,6 +186,7 @@ def test_a_clean_run_removes_the_last_runs_unreadable_records():
     assert not Path("out.csv.unreadable.jsonl").exists()
 
 
+@pytest.mark.usefixtures("shipped_model")
 def test_a_truncated_archive_is_an_error_after_the_readable_part():
     whole = gzip.compress(Path("posts.jsonl").read_bytes(), compresslevel=0)
     Path("posts.gz").write_bytes(whole[: len(whole) // 2])

@@ -87,7 +87,7 @@ def test_mentions_against_spans_and_judgements():
     assert score_mentions(only_rejected, [[Span(12, 16, "book")]], {"book"}).tally.micro() == (0, 1, 0)
 
 
-def test_a_catalog_is_scored_with_the_shipped_model(tmp_path):
+def test_a_catalog_is_scored_with_the_default_model(tmp_path):
     entities = (12, 16, "film", "full", "accept"), (29, 33, "film", "full", "reject")
     gold = write_records(tmp_path / "gold", TEXT, *entities, complete=False)
     (tmp_path / "films.txt").write_text("Heat\nLima\n")

@@ -41,6 +41,7 @@ def before_4_1(monkeypatch):
 
 
 @pytest.mark.parametrize(("command", "is_older"), [("tag", False), ("find", False), ("tag", True)])
+@pytest.mark.usefixtures("shipped_model")
 def test_results_equal_the_commands(spark, tmp_path, request, command, is_older):
     if is_older:
         request.getfixturevalue("before_4_1")
