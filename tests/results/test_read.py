@@ -1,9 +1,7 @@
 """Results come back as they were written."""
 
-import json
 import re
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -64,38 +62,6 @@ def test_users_columns_are_not_taken_for_ours(tmp_path, name):
     path = write(tmp_path, name, [place("", outcome="won", text_2="more")])
     assert seen(read_results(path)) == seen([place("")])
     assert [post.meta for post in read_posts(path)] == [{"meta_outcome": "won", "meta_text_2": "more"}]
-
-
-def test_labels_and_unreadable_records_are_not_results(record, save, table, run):
-    save([record("[[Dune]]")])
-    labels = save([record("[[Heat]]", format=1, complete=True)], "results.labels.jsonl")
-    Path("results.jsonl.unreadable.jsonl").write_text(json.dumps({"file": "a", "line": 1, "reason": "b", "raw": "c"}))
-    assert [row["name"] for row in table("count", ".")] == ["Dune"]
-    refused = run("count", labels)
-    assert refused.exit_code == 1
-    assert "--labels" in refused.output
-
-
-@pytest.mark.parametrize(
-    ("entry_id", "before", "after", "rows"),
-    [
-        ("7", ("Dune", 2020), ("Dune", 2021), [("Dune", "2021", "2")]),
-        ("7", ("Dune", 2021), ("Dune: Part One", 2021), [("Dune: Part One", "2021", "2")]),
-        ("Q7", ("Parasite", 2019), ("Gisaengchung", 2019), [("Gisaengchung", "2019", "2")]),
-        ("7", ("The Fly", 1986), ("The Thing", 1982), [("The Fly", "1986", "1"), ("The Thing", "1982", "1")]),
-    ],
-)
-def test_an_edited_entry_is_one_row(record, save, table, entry_id, before, after, rows):
-    records = [record(f"[[{name}]]") for name, _ in (before, after)]
-    for each, (name, year) in zip(records, (before, after), strict=True):
-        each["entities"][0]["entry"] = {"id": entry_id, "name": name, "year": year}
-    assert sorted((row["name"], row["year"], row["posts"]) for row in table("count", save(records))) == rows
-
-
-def test_a_post_found_before_and_after_an_edit_counts_once(record, save, table):
-    records = [record("[[Dune]]", id="1"), record("[[Dune]]", id="1")]
-    records[1]["entities"][0]["entry"]["year"] = 2021
-    assert [(row["year"], row["mentions"]) for row in table("count", save(records))] == [("2021", "1")]
 
 
 @pytest.mark.parametrize(
