@@ -9,6 +9,7 @@ _COMMON = {"en": 30_000, "es": 16_000, **dict.fromkeys(("pt", "fr", "de", "it", 
 
 
 def write_common_words() -> None:
+    """Write the package's list of common words, most frequent first."""
     frequencies: dict[str, float] = {}
     for language, count in _COMMON.items():
         share = {"en": 1.0, "es": 0.5}.get(language, 0.1)

@@ -89,6 +89,7 @@ def marker_words() -> dict[str, set[str]]:
 
 
 def write_date_words() -> None:
+    """Write the package's month and day names, and the words that mark each language."""
     CLDR_FILE.write_text(json.dumps(cldr_words(), ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
     lines = (f"{language} {' '.join(sorted(words))}\n" for language, words in marker_words().items())
     MARKER_FILE.write_text("".join(lines), encoding="utf-8")

@@ -35,6 +35,7 @@ class Epochs:
         self.first = load_neural(work / "small")
 
     def draw(self, rng: random.Random) -> list[Sample]:
+        """Return one epoch's samples."""
         return [*with_noise(self._labelled(rng), rng), *self._hashtags(rng), *self._hits(rng), *self._plain_words(rng)]
 
     def _labelled(self, rng: random.Random) -> list[Sample]:

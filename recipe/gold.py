@@ -21,6 +21,7 @@ _EMOJI = "😂😭😍❤🔥✨🙏👀💀🥺😊😩🎉👏💕🤣😅🙄
 
 
 def tagger_sample(example: Example, corpus: str) -> Sample:
+    """Make a sample that teaches the tagger what this corpus's labels can be trusted for."""
     example = without_hashtag_parts(example)
     # The corpora disagree on whether a band is a person or an organization.
     unsure = tuple(span[:2] for span in example.spans if span.type == "artist")

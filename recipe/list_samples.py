@@ -48,7 +48,7 @@ def hit_samples(posts: Iterable[Judged]) -> Iterator[Sample]:
 
 
 def _implied_tags(words: list[str], verdicts: list[Verdict]) -> NDArray[np.bool_]:
-    """A true hit is a name of its kind's type, or a part of one. The other words may be anything."""
+    """Allow a true hit only the tags of its kind's type. The other words may be anything."""
     allowed = np.ones((len(words), 2 * len(NAME_TYPES) + 1), np.bool_)
     for candidate, _, target, _ in verdicts:
         if target and candidate.kind in OPEN_TYPE and words[candidate.first][0].isalnum():

@@ -38,7 +38,7 @@ _CAPITALIZED_SHARE = 0.7
 
 
 def is_film_dev(example: Example) -> bool:
-    """The film corpus has no dev split, so an eighth of its training posts serve as one."""
+    """Choose an eighth of the film training posts as a dev split, since the corpus has none."""
     return zlib.crc32(example.text.encode()) % 8 == 0
 
 
@@ -59,6 +59,8 @@ class Sources:
 
     @cached_property
     def groups(self) -> list[Group]:
+        """The model-written training posts, without the films that must stay unseen."""
+
         def is_fair(post: Example) -> bool:
             return not any(
                 span.type == "film" and _title_key(post.text[span.start : span.end]) in self._unseen_films
@@ -74,6 +76,7 @@ class Sources:
 
     @cached_property
     def catalogs(self) -> dict[str, list[Entry]]:
+        """The public catalogs, by kind."""
         return {kind: read_catalog(self.data, kind) for kind in PUBLIC_KINDS}
 
     @cached_property
@@ -115,7 +118,7 @@ class Sources:
         return {language: native_names(own, rng) for language, own in posts.items()}
 
     def hits(self, texts: Sequence[str], rng: random.Random, most: int = _HITS_PER_POST) -> list[list[Candidate]]:
-        """A few of each post's catalog hits. Some take another kind, for the kinds with no public list."""
+        """Draw a few of each post's catalog hits. Some take another kind, for the kinds with no public list."""
         hits: list[list[Candidate]] = []
         for start in range(0, len(texts), 2000):
             block = texts[start : start + 2000]
@@ -175,9 +178,11 @@ class Sources:
 
     @cached_property
     def real_posts(self) -> dict[str, str]:
+        """The unlabelled training posts, by reference."""
         return {post.reference: post.text for post in read_unlabelled(self.data)}
 
     def judged_samples(self) -> list[Sample]:
+        """Return the public catalogs' model-labelled hits as samples."""
         return [
             Sample(
                 tokens.words, verdicts=[verdict(tokens, candidate, float(is_true), 1.5) for candidate, is_true in hits]
@@ -186,6 +191,7 @@ class Sources:
         ]
 
     def written_samples(self, groups: Sequence[Group], rng: random.Random, swap: float) -> list[Sample]:
+        """Return model-written posts as samples. The share `swap` of them get other names."""
         posts: list[tuple[Example, list[Candidate]]] = []
         for group in groups:
             found = Catalog([group.name], type=group.kind).matcher().candidates([post.text for post in group.posts])

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Mix(NamedTuple):
+    """The sources of one epoch."""
+
     corpora: Mapping[str, int]
     """How many posts are drawn from each public corpus."""
     tagged: int

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Plan:
+    """What a run of the recipe starts from, and how large it is."""
+
     small_base: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     """The encoder that the small network was cut from. It gives the rows of new pieces."""
     large_base: str = "FacebookAI/xlm-roberta-base"

@@ -71,19 +71,21 @@ def truth(example: Example, tokens: Tokens, candidate: Candidate, labelled: Coll
 
 
 def verdict(tokens: Tokens, candidate: Candidate, target: float, weight: float = 1.0) -> Verdict:
+    """Make a verdict that does not say which entry the candidate is."""
     return Verdict(candidate._replace(rows=()), tokens.text[candidate.start : candidate.end], target, weight)
 
 
 def judged(
     example: Example, tokens: Tokens, candidates: Sequence[Candidate], labelled: Collection[str] | None, weight: float
 ) -> Iterator[Verdict]:
+    """Yield a verdict for each candidate that the post's labels settle."""
     for candidate in candidates:
         if (answer := truth(example, tokens, candidate, labelled)) is not None:
             yield verdict(tokens, candidate, float(answer), weight)
 
 
 def invented_candidates(tokens: Tokens, spans: Sequence[Span], rng: random.Random) -> list[Candidate]:
-    """What some catalog might propose: each name as its own kind and now and then as another, and a few plain words."""
+    """Make what some catalog might propose: each name as its own kind or another, and a few plain words."""
     candidates = []
     for span in spans:
         first, stop = tokens.covering(span.start, span.end)
@@ -123,7 +125,7 @@ def _likely_match(surface: str, rng: random.Random) -> str:
 
 
 def handle_verdicts(tokens: Tokens, rng: random.Random) -> Iterator[Verdict]:
-    """The encoder never sees a handle. One that spells a brand or a person is one, but is rarely a work."""
+    """Teach that a handle which spells a brand or a person is one, and that it is rarely a work."""
     for index, word in enumerate(tokens.words):
         if is_handle(word) and rng.random() < 0.08:
             kind = rng.choice(KINDS)

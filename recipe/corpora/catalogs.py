@@ -22,6 +22,7 @@ _AS_PUBLISHED = {
 
 
 def read_catalog(data: Path, kind: str) -> list[Entry]:
+    """Read the public catalog of a kind."""
     names: Iterator[tuple[Any, Any]]
     if kind == "film":
         names = ((row["title"], row["year"]) for rows in _json(data, "catalog-films-wikipedia") for row in rows)

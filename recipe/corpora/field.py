@@ -29,6 +29,8 @@ _LINK = regex.compile(r"(?:https?://|www\.)\S+")
 
 
 class LabelledPost(NamedTuple):
+    """A post, with the entries that it names."""
+
     reference: str
     text: str
     named: frozenset[str]
@@ -37,6 +39,8 @@ class LabelledPost(NamedTuple):
 
 
 class LabelledHit(NamedTuple):
+    """A candidate in a post, with its label."""
+
     reference: str
     start: int
     end: int
@@ -52,6 +56,8 @@ class LabelledHit(NamedTuple):
 
 @dataclass(frozen=True)
 class NameList:
+    """A list of names as its user would type it, and how the project uses it."""
+
     path: Path
     about: str
     use: str
@@ -67,6 +73,7 @@ class NameList:
 
     @property
     def name(self) -> str:
+        """The name of the list's file."""
         return self.path.stem
 
     def typed_entries(self, data: Path) -> list[Entry]:
@@ -133,6 +140,7 @@ def read_lists(*uses: str) -> list[NameList]:
 
 
 def read_list(path: Path) -> NameList:
+    """Read a list's TOML file."""
     return NameList(path, **tomllib.loads(path.read_text(encoding="utf-8")))
 
 

@@ -43,6 +43,8 @@ _LAST_TENTH = {"train": (0.0, 0.9), "test": (0.9, 1.0)}
 
 @dataclass(frozen=True)
 class Corpus:
+    """A public corpus: its language, its labels and how to read it."""
+
     language: str
     labelled: tuple[str, ...]
     """The open types that it marks wherever they occur."""
@@ -212,7 +214,7 @@ CORPORA = {
 
 
 def read_published(data: Path, name: str, split: str) -> list[Example]:
-    """A split of a corpus, with the corpus's own labels."""
+    """Read a split of a corpus, with the corpus's own labels."""
     corpus = CORPORA[name]
     examples: list[Example] = []
     for file in corpus.splits[split]:
@@ -224,7 +226,7 @@ def read_published(data: Path, name: str, split: str) -> list[Example]:
 
 
 def read_corpus(data: Path, name: str, split: str) -> list[Example]:
-    """A split of a corpus. A span's type is an open type, a key of `OPEN_TYPE`, or `OTHER`."""
+    """Read a split of a corpus. A span's type is an open type, a key of `OPEN_TYPE`, or `OTHER`."""
 
     def mapped(example: Example) -> Example:
         spans = (span._replace(type=_LABELS.get(span.type, OTHER)) for span in example.spans)
@@ -234,5 +236,6 @@ def read_corpus(data: Path, name: str, split: str) -> list[Example]:
 
 
 def with_open_types(example: Example) -> Example:
+    """Replace kinds such as "film" with their open type."""
     spans = (span._replace(type=OPEN_TYPE.get(span.type, span.type)) for span in example.spans)
     return replace(example, spans=tuple(spans))

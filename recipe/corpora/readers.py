@@ -31,6 +31,7 @@ def read_columns(
     separator: str = " ",
     repair: Callable[[str], str] = str,
 ) -> Iterator[Example]:
+    """Read a CoNLL file. `repair` is applied to each token."""
     for block in line_blocks(path.read_text(encoding="utf-8", errors="replace")):
         lines = (line.rstrip() for _, line in block if not line.startswith(("# id ", "# text ", "-DOCSTART-")))
         if rows := [cells for line in lines if len(cells := line.split(delimiter)) > 1]:
@@ -46,6 +47,7 @@ def read_stack_overflow(path: Path) -> Iterator[Example]:
 
 
 def read_japanese(path: Path) -> Iterator[Example]:
+    """Read a JSON list of sentences with offsets."""
     for row in json.loads(path.read_bytes()):
         spans = (Span(entity["span"][0], entity["span"][1], entity["type"]) for entity in row["entities"])
         yield Example(row["text"], tuple(spans))
@@ -65,11 +67,13 @@ def read_thai(path: Path) -> Iterator[Example]:
 
 
 def repair_nerit(token: str) -> str:
+    """Undo the escapes and the wrong decoding in the Nerit corpus's tokens."""
     token = _ESCAPED.sub(lambda found: chr(int(found[1][1:], 16)), token)
     return str(ftfy.fix_text(token, uncurl_quotes=False, unescape_html=False)) or token
 
 
 def read_films(path: Path) -> Iterator[Example]:
+    """Read the film tweets of Ashwini and Choi."""
     for line in path.read_text(encoding="utf-8", errors="replace").split("\n"):
         tokens, tags = [], []
         line = regex.sub(r"& (amp|lt|gt) ;", r"&\1;", line)
@@ -99,7 +103,7 @@ def _trailing_hashtags(example: Example) -> tuple[tuple[int, int], ...]:
 
 
 def read_music(path: Path) -> Iterator[Example]:
-    """The original queries, with the labels of their lower-cased copies aligned letter by letter."""
+    """Read the original queries, with the labels of their lower-cased copies aligned letter by letter."""
     with path.with_name("queries.csv").open(encoding="utf-8", newline="") as file:
         originals = {_letters(row["preprocessed"]): row["original"] for row in csv.DictReader(file)}
     with path.with_name("ground-truth_linked.csv").open(encoding="utf-8", newline="") as file:
@@ -123,7 +127,7 @@ def read_music(path: Path) -> Iterator[Example]:
 
 
 def _regroup(sentences: list[Example], originals: Mapping[str, str]) -> Iterator[list[Example]]:
-    """The BIO file lists a query's sentences apart: put each query back together."""
+    """Put each query back together, since the BIO file lists its sentences apart."""
     index = 0
     while index < len(sentences):
         runs = (sentences[index : index + size] for size in range(12, 0, -1))
@@ -138,6 +142,7 @@ def _letters(text: str) -> str:
 
 
 def read_snips(path: Path) -> Iterator[Example]:
+    """Read one intent's commands."""
     [(intent, commands)] = json.loads(path.read_text(encoding="utf-8", errors="replace")).items()
     for command in commands:
         text, spans = "", []
@@ -151,12 +156,14 @@ def read_snips(path: Path) -> Iterator[Example]:
 
 
 def read_movie_queries(path: Path) -> Iterator[Example]:
+    """Read a JSON list of queries with offsets."""
     for query in json.loads(path.read_text(encoding="utf-8")):
         spans = (Span(span["start"], span["end"], span["label"]) for span in query["entity_spans"])
         yield Example(query["context"], tuple(span for span in spans if span.type in _QUERY_NAMES))
 
 
 def read_prodigy(path: Path) -> Iterator[Example]:
+    """Read the accepted tasks of a Prodigy export."""
     for line in path.read_text(encoding="utf-8").split("\n"):
         if line and (task := json.loads(line))["answer"] == "accept":
             spans = (Span(span["start"], span["end"], span["label"]) for span in task.get("spans", ()))
@@ -164,6 +171,7 @@ def read_prodigy(path: Path) -> Iterator[Example]:
 
 
 def read_hinglish(path: Path) -> Iterator[Example]:
+    """Read a CSV file that has a row for each word."""
     posts: dict[str, list[list[str]]] = {}
     with path.open(encoding="utf-8", newline="") as file:
         for row in list(csv.reader(file))[1:]:

@@ -33,6 +33,8 @@ _PLACEHOLDER = re.compile("|".join(map(re.escape, _PLACEHOLDERS)) + r"|\\u([0-9a
 
 
 class RawPost(NamedTuple):
+    """An unlabelled post. Its reference finds it again in the data folder."""
+
     reference: str
     language: str
     text: str

@@ -25,7 +25,7 @@ _YEARS = {
 
 
 def rough_year(reference: str) -> int:
-    """The posts have no dates. This guess from their source is good to a year or two."""
+    """Guess a post's year from its source, to within a year or two. The posts have no dates."""
     return next(year for source, year in _YEARS.items() if reference.startswith(source))
 
 

@@ -201,7 +201,7 @@ def test_a_truncated_archive_is_an_error_after_the_readable_part():
 
 
 def break_off(name):
-    """Runs on half an archive, and then mends it."""
+    """Runs on half an archive, and then repairs it."""
     whole = gzip.compress(Path("posts.jsonl").read_bytes(), compresslevel=0)
     Path("posts.gz").write_bytes(whole[: len(whole) // 2])
     assert run(f"tag posts.gz -j 1 -o {name}").exit_code == 1

@@ -16,12 +16,16 @@ _NEAR_CANDIDATES = 6
 
 
 class ColumnEvidence(NamedTuple):
+    """What the post repeats from the entry's own columns, such as its author or its year."""
+
     has_associate: float
     has_associates: float
     has_own_year: float
 
 
 class Age(NamedTuple):
+    """How the entry's year relates to the post's."""
+
     is_new: float
     is_not_out: float
     oldness: float
@@ -38,6 +42,8 @@ class Company(NamedTuple):
 
 
 class Overlap(NamedTuple):
+    """The candidates around and inside this one."""
+
     is_inside_candidate: float
     outer_belief: float
     inner_belief: float

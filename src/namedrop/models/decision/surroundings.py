@@ -31,6 +31,8 @@ _SAME_START = 4
 
 
 class Marks(NamedTuple):
+    """The signs and punctuation around a candidate."""
+
     is_cashtag: float
     is_hashtag: float
     is_handle: float

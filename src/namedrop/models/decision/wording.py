@@ -19,6 +19,8 @@ _CHANCE_ZIPF = 2
 
 
 class Rarity(NamedTuple):
+    """How unlikely the words are to be there by chance."""
+
     words: float
     log_letters: float
     rarity: float
@@ -40,6 +42,8 @@ class Rarity(NamedTuple):
 
 
 class Casing(NamedTuple):
+    """What the candidate's capitals say."""
+
     is_lower: float
     is_capitalized: float
     is_upper: float
@@ -53,6 +57,8 @@ class Casing(NamedTuple):
 
 
 class Shortening(NamedTuple):
+    """How much of the listed name the candidate leaves out."""
+
     name_words: float
     is_respaced: float
     log_entries: float
