@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from namedrop.reports.counts import Counts
     from namedrop.reports.mentions import Mentions, Numbers
 
-_SHOWN, _SHOWN_EACH_GROUP, _NAMED = 30, 5, 5
+_SHOWN_ROWS, _SHOWN_ROWS_PER_GROUP = 30, 5
+_NAMES_IN_NOTE, _TYPES_IN_NOTE = 5, 20
 _TABLES = (".csv", ".tsv")
 
 
@@ -80,7 +81,7 @@ def command(
         else:
             counts = count(mentions, zone, study.unit)
             _write_counts(counts, types, top, output)
-            _remark_on(counts, counts.select(types, top))
+            _print_notes(counts, counts.select(types, top))
         if save_groups:
             counting.write_csv(save_groups, saved_groups.HEADER, saved_groups.group_rows(mentions))
         if mentions.repeated:
@@ -97,7 +98,7 @@ def _write_pairs(mentions: "Mentions", types: Sequence[str], output: Path | None
             pairs.write_graphml(file)
     elif output or not sys.stdout.isatty():
         counting.write_csv(output, pairs.header, pairs.rows())
-    elif rows := list(islice(pairs.rows(), _SHOWN)):
+    elif rows := list(islice(pairs.rows(), _SHOWN_ROWS)):
         counting.show_table(pairs.header, rows)
         say("These are the first pairs. For all of them, add -o FILE.")
     else:
@@ -111,9 +112,10 @@ def _write_counts(counts: "Counts", types: Sequence[str], top: int | None, outpu
     if output is not None or not sys.stdout.isatty():
         counting.write_csv(output, counts.header, counts.rows(chosen))
         return
-    shown = counts.select(types, top or (_SHOWN_EACH_GROUP if counts.unit or counts.source.columns.by else _SHOWN))
+    has_groups = counts.unit or counts.source.columns.by
+    shown = counts.select(types, top or (_SHOWN_ROWS_PER_GROUP if has_groups else _SHOWN_ROWS))
     if len(shown):
-        # The flag is said below the table, which is wide enough without it.
+        # The flag goes in a note below the table, which is wide enough without it.
         flag = counts.header.index("mostly_rejected")
         rows = [[*row[:flag], None, *row[flag + 1 :]] for row in counts.rows(shown)]
         counting.show_table(counts.header, rows, optional=("first_seen", "last_seen", "id", "reposts", "authors"))
@@ -121,8 +123,8 @@ def _write_counts(counts: "Counts", types: Sequence[str], top: int | None, outpu
         say(f"These are {len(shown):,} of {len(chosen):,} rows. For more, add --top N or -o FILE.")
 
 
-def _remark_on(counts: "Counts", chosen: "Numbers") -> None:
-    """Say what the table's reader could miss."""
+def _print_notes(counts: "Counts", chosen: "Numbers") -> None:
+    """Warn about undated posts, an empty table, and names whose candidates were mostly rejected."""
     from namedrop.batch.console import counted, say
     from namedrop.reports.mentions import UNDATED
     from namedrop.results.terminal import printable
@@ -135,10 +137,12 @@ def _remark_on(counts: "Counts", chosen: "Numbers") -> None:
             " If the posts have dates, run tag or find again with --date-column."
         )
     if not len(chosen):
-        present = printable(", ".join(sorted({mentions.names[name].type for name in counts.name.tolist()})[:20]))
+        types = sorted({mentions.names[name].type for name in counts.name.tolist()})
+        present = printable(", ".join(types[:_TYPES_IN_NOTE]))
         say(f"No mention has that type. The types are {present}." if present else "The results hold no mention.")
-    flagged = list(dict.fromkeys(counts.name[chosen[counts.figures["mostly_rejected"][chosen] > 0]].tolist()))
+    flagged_rows = chosen[counts.figures["mostly_rejected"][chosen] > 0]
+    flagged = list(dict.fromkeys(counts.name[flagged_rows].tolist()))
     if flagged:
-        names = printable(", ".join(mentions.names[name].name for name in flagged[:_NAMED]))
-        others = f" and {len(flagged) - _NAMED:,} more" if len(flagged) > _NAMED else ""
+        names = printable(", ".join(mentions.names[name].name for name in flagged[:_NAMES_IN_NOTE]))
+        others = f" and {len(flagged) - _NAMES_IN_NOTE:,} more" if len(flagged) > _NAMES_IN_NOTE else ""
         say(f"Most candidates were rejected for {names}{others}. See examples with `namedrop report`.")

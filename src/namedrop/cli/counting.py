@@ -27,6 +27,7 @@ TARGET = click.Path(path_type=Path, readable=False, allow_dash=True)
 _FILE = click.Path(path_type=Path, readable=False)
 
 _WIDEST_CELL = 60
+_ROWS_PER_BLOCK = 10_000
 
 
 def _zone(context: click.Context, option: click.Parameter, name: str) -> tzinfo:
@@ -39,6 +40,7 @@ def _zone(context: click.Context, option: click.Parameter, name: str) -> tzinfo:
 
 
 def results_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the argument and the options that `count` and `report` share."""
     shared = (
         click.argument("sources", metavar="RESULTS...", nargs=-1, required=True, type=SOURCE),
         click.option(
@@ -74,7 +76,7 @@ def study_of(
     *, by: Sequence[str], labels: Sequence[Path], catalogs: Sequence[Path], no_grouping: bool, key_file: Path | None,
     weight: str | None = None, **others: Any,
 ) -> "Study":  # fmt: skip
-    """Load what the values of `results_options` ask for."""
+    """Build a `Study` from the values of `results_options`, loading the files that they name."""
     from namedrop.reports.corrections import Corrections
     from namedrop.reports.study import Study
 
@@ -89,12 +91,12 @@ def study_of(
 
 
 def _file(output: Path | None) -> Path | None:
-    """None for standard output."""
+    """Return the output's path, or None for standard output."""
     return None if str(output) == "-" else output
 
 
 def check_output(output: Path | None, inputs: Iterable[str | Path], suffixes: Sequence[str]) -> None:
-    """Before the work, not after it."""
+    """Refuse an output that is an input, has the wrong suffix or has no folder. Call this before the work starts."""
     from namedrop.tables.sources import list_files
 
     output = _file(output)
@@ -109,6 +111,7 @@ def check_output(output: Path | None, inputs: Iterable[str | Path], suffixes: Se
 
 @contextmanager
 def writing(output: Path | None) -> Iterator[BinaryIO]:
+    """Open standard output, or a file that appears only when it is complete."""
     if (output := _file(output)) is None:
         yield sys.stdout.buffer
         sys.stdout.flush()
@@ -119,7 +122,7 @@ def writing(output: Path | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def setting_aside(output: Path | None) -> Iterator["OnBad"]:
-    """Yields what saves unreadable records. If there are any, the command says so and ends with status 3."""
+    """Yield a callback that saves unreadable records. If there are any, report them and exit with status 3."""
     from namedrop.batch.unreadable import UnreadableFile
 
     beside = output.with_name(f"{output.name}.unreadable.jsonl") if output and _file(output) else None
@@ -131,7 +134,7 @@ def setting_aside(output: Path | None) -> Iterator["OnBad"]:
 
 
 def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequence["Cell"]]) -> None:
-    """A file gets a byte order mark, for Excel."""
+    """Write rows as CSV, or as TSV if the suffix says so. A file gets a byte order mark, for Excel."""
     from namedrop.results.delimited import delimited_rows
     from namedrop.results.terminal import printable_cells
 
@@ -141,7 +144,7 @@ def write_csv(output: Path | None, header: Sequence[str], rows: Iterable[Sequenc
         lines = map(printable_cells, lines)
     with writing(output) as file:
         file.write("\ufeff".encode() if _file(output) else b"")
-        while block := delimited_rows(islice(lines, 10_000), delimiter):
+        while block := delimited_rows(islice(lines, _ROWS_PER_BLOCK), delimiter):
             file.write(block)
 
 

@@ -21,7 +21,7 @@ _Place = tuple[int, int, str]
 
 
 class Scored(NamedTuple):
-    """A catalog mention or a near miss, as the model left it."""
+    """A catalog mention or a near miss, with the model's score."""
 
     entity: Entity
     missed: bool
@@ -39,7 +39,10 @@ class Reviewed(NamedTuple):
 
 
 class Corrections:
-    """A judgement holds for every post with the same text. The tallies are complete once `correct` has ended."""
+    """Applies a review's labels to results.
+
+    A judgement applies to every post with the same text. The totals are complete only when `correct` has finished.
+    """
 
     def __init__(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         self._examples: dict[str, list[Example]] = {}
@@ -50,6 +53,7 @@ class Corrections:
         self.posts = self.removed = self.added = 0
 
     def summary(self) -> dict[str, object]:
+        """Return the numbers of judged posts, removed mentions and added mentions."""
         return {"posts": self.posts, "removed": self.removed, "added": self.added}
 
     def correct(self, results: Iterable[Result | Deletion]) -> Iterator[Reviewed | Deletion]:
@@ -75,6 +79,7 @@ class Corrections:
         yield from (self._reviewed(result, candidates, known) for result, candidates in judged)
 
     def _reviewed(self, result: Result, candidates: list[Scored], known: "_KnownEntries") -> Reviewed:
+        """Correct one judged result, and give each of its candidates a verdict."""
         entities = result.entities
         examples = self._examples.get(result.text, [])
         for example in examples:
@@ -105,6 +110,7 @@ class _KnownEntries:
         self._by_name |= {(fold(entry.name), model_kind(entry.type)): entry for entry in entries}
 
     def spelled(self, text: str, kind: str) -> Entry | None:
+        """Return the entry of this kind that has this name, or that the results mention with this spelling."""
         return self._by_name.get((fold(text), kind))
 
     def linked(self, link: Link) -> Entry | None:
@@ -119,7 +125,7 @@ class _KnownEntries:
 def _corrected(
     entities: tuple[Entity, ...], near_misses: tuple[Entity, ...], example: Example, known: _KnownEntries
 ) -> tuple[Entity, ...]:
-    """Apply one post's labels. A verdict is on a stretch as one type: "Dune" may be no book, and still a film."""
+    """Apply one post's labels. A verdict is for one type: "Dune" may be wrong as a book but right as a film."""
     verdicts = {(start, end, kind): False for start, end, kind, _ in example.rejected}
     verdicts |= {(start, end, kind): True for start, end, kind, _ in example.spans}
     mentions = {(each.start, each.end, each.kind): each.accepted for each in example.judgements}
@@ -149,7 +155,8 @@ def _added(text: str, place: _Place, link: Link | None, found: dict[_Place, Enti
     else:  # nobody picked an entry
         under = (each.entry for (*_, its_kind), each in found.items() if its_kind == kind and _overlap(each, place))
         entry = known.spelled(text[start:end], kind) or linked or next(under, None)
-    return Entity(start, end, text[start:end], entry.type if entry else link.type if link else kind, 1.0, None, entry)
+    stated_type = link.type if link else kind
+    return Entity(start, end, text[start:end], entry.type if entry else stated_type, 1.0, None, entry)
 
 
 def _place(entity: Entity) -> _Place:
@@ -162,4 +169,5 @@ def _overlap(entity: Entity, place: _Place) -> bool:
 
 
 def _counted_as(entity: Entity) -> tuple[object, ...]:
+    """Return the fields that decide where an entity is counted."""
     return entity.start, entity.end, entity.type, entity.entry.id if entity.entry else None

@@ -12,11 +12,16 @@ from namedrop.text.usage import usage
 
 _NOT_COUNTRIES = ("EU", "EZ", "QO", "UN", "XA", "XB", "ZZ")  # unions and placeholders that have such a code
 _FEWEST_LETTERS = 4
-_SURE = 3
+_SCRIPT_CODE_LENGTH = 4
+_OFFICIAL_VOTES = 3
+"""The votes of a language that is official somewhere. Any other language has one."""
+
 _WELL_KNOWN_ZIPF = 4.5
 
 
 class Country(NamedTuple):
+    """A country or territory."""
+
     code: str
     """ISO 3166-1 alpha-2."""
     name: str
@@ -43,31 +48,37 @@ def _respelled(key: str) -> str:
 
 @cache
 def _tables() -> _Tables:
-    from babel.core import get_global
-    from babel.localedata import locale_identifiers
-
-    spoken = get_global("territory_languages").values()
-    official = {language for each in spoken for language in each if each[language]["official_status"] == "official"}
+    """Build the lookup tables. A name goes to the country that most languages use it for."""
     english = _names_in("en")
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for language in locale_identifiers():
-        if all(len(part) == 4 for part in language.split("_")[1:]):  # a script, but no region
-            for code, name in _names_in(language).items():
-                key = fold(name)
-                if code in english and (len(key) >= _FEWEST_LETTERS or not key.isascii()):
-                    # One dialect calls the United Kingdom England, so a well-known word needs more than that.
-                    votes[key][code] += _SURE if language in official else 1
     by_name = {
         _respelled(key): code
-        for key, codes in sorted(votes.items())
+        for key, codes in sorted(_votes(english).items())
         for code, count in codes.items()
-        if 2 * count > codes.total() and (count >= _SURE or usage(key).zipf < _WELL_KNOWN_ZIPF)
+        # One dialect calls the United Kingdom England, so a well-known word needs more than one vote.
+        if 2 * count > codes.total() and (count >= _OFFICIAL_VOTES or usage(key).zipf < _WELL_KNOWN_ZIPF)
     }
     for word in (word for name in english.values() for word in fold_words(name)):
         by_name.pop(_respelled(word), None)  # "Island" is Iceland in German, but more often an English word
     for code, name in english.items():
         by_name |= {_respelled(fold(part)): code for part in name.split("(")}
     return _Tables(english, by_name, _initials(english))
+
+
+def _votes(english: dict[str, str]) -> dict[str, Counter[str]]:
+    """Count, for each folded name, the languages that use it for each country."""
+    from babel.core import get_global
+    from babel.localedata import locale_identifiers
+
+    spoken = get_global("territory_languages").values()
+    official = {language for each in spoken for language in each if each[language]["official_status"] == "official"}
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for language in locale_identifiers():
+        if all(len(part) == _SCRIPT_CODE_LENGTH for part in language.split("_")[1:]):  # a script, but no region
+            for code, name in _names_in(language).items():
+                key = fold(name)
+                if code in english and (len(key) >= _FEWEST_LETTERS or not key.isascii()):
+                    votes[key][code] += _OFFICIAL_VOTES if language in official else 1
+    return votes
 
 
 def _names_in(language: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from namedrop.errors import NamedropError
 from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, true_mentions
-from namedrop.reports.mentions import NOBODY, UNDATED, Audit, Flags, Mentions, Numbers
+from namedrop.reports.mentions import ENTRY_TIER, NOBODY, UNDATED, Audit, Flags, Mentions, Numbers
 from namedrop.reports.periods import on_local_clocks, period_labels, periods_of
 from namedrop.results.cells import Cell
 
@@ -25,9 +25,13 @@ COLUMNS: dict[str, type] = {
 """All that a table can have after its period and the user's columns, in order."""
 
 FEWEST_REJECTED = 5
-"""With fewer near misses, a name is not flagged, and they alone do not earn it a row."""
+"""A name with fewer near misses is not flagged as mostly rejected, and gets a row only if it has mentions."""
 
-_OF_A_NAME = ("name", "type", "id", "year", "country")
+DECIMALS = 8
+"""The precision of a share in a table."""
+
+_ROWS_PER_BLOCK = 10_000
+_NAME_FIELDS = ("name", "type", "id", "year", "country")
 _MOST_SPELLINGS = 10
 _MOST_LISTED_ROWS = 5_000_000
 
@@ -47,26 +51,27 @@ class Counts:
 
     @cached_property
     def columns(self) -> list[str]:
-        """List those of `COLUMNS` that this table has."""
-        return [name for name in COLUMNS if name in self.figures or name in (*_OF_A_NAME, "spellings")]
+        """The names in `COLUMNS` that this table has."""
+        return [name for name in COLUMNS if name in self.figures or name in (*_NAME_FIELDS, "spellings")]
 
     @property
     def header(self) -> tuple[str, ...]:
+        """The table's header: the period, the user's columns, and then `columns`."""
         taken = (*self.columns, self.unit)
         own = (f"meta_{name}" if name in taken else name for name in self.source.columns.by)
         return *([self.unit] if self.unit else []), *own, *self.columns
 
     def select(self, types: Collection[str] = (), top: int | None = None) -> Numbers:
-        """Return the rows with one of these types, and of those the first in each group."""
+        """Return the numbers of the rows that have one of `types`, at most `top` from each group."""
         chosen = np.arange(len(self.name))
         if wanted := {kind.casefold() for kind in types}:
             chosen = chosen[np.array([name.type.casefold() in wanted for name in self.source.names], bool)[self.name]]
         return chosen if top is None else chosen[places_in_group(self.group[chosen]) < top]
 
     def rows(self, chosen: Numbers) -> Iterator[list[Cell]]:
-        """Yield the cells under `header`."""
+        """Yield the cells of the chosen rows, in the order of `header`."""
         segments = list(self.source.columns.segments)
-        for part in np.array_split(chosen, len(chosen) // 10_000 + 1):
+        for part in np.array_split(chosen, len(chosen) // _ROWS_PER_BLOCK + 1):
             cells: list[Any] = [period_labels(self.period[part], self.unit)] if self.unit else []
             if self.source.columns.by:
                 cells += zip(*(segments[at] for at in self.segment[part].tolist()), strict=True)
@@ -75,14 +80,14 @@ class Counts:
     def _cells(self, column: str, rows: Numbers) -> list[Any]:
         if column == "spellings":
             return [self._spellings.get(name) for name in self.name[rows].tolist()]
-        if column in _OF_A_NAME:
+        if column in _NAME_FIELDS:
             return [getattr(self.source.names[name], column) for name in self.name[rows].tolist()]
         values = self.figures[column][rows]
         if column in ("first_seen", "last_seen"):
             return period_labels(values, "day")
         is_known = ~np.isnan(values)
         cells = np.full(len(rows), None, object)
-        cells[is_known] = values[is_known].round(8).astype(COLUMNS[column])
+        cells[is_known] = values[is_known].round(DECIMALS).astype(COLUMNS[column])
         listed: list[Any] = cells.tolist()
         return listed
 
@@ -130,13 +135,14 @@ class _Rows:
         return np.searchsorted(self._keys, self._keys_of(spans))
 
     def tally(self, rows: Numbers, weights: NDArray[np.float64] | None = None) -> NDArray[Any]:
+        """Count how often each row occurs in `rows`, or add up its weights."""
         return np.bincount(rows, weights, len(self._keys))
 
-    def share_among(self, values: NDArray[Any], is_rival: Flags) -> NDArray[np.float64]:
-        """Return each rival row's share of the total that the rivals have in its group."""
-        totals = np.bincount(self.group, values * is_rival)[self.group]
+    def share_among(self, values: NDArray[Any], competes: Flags) -> NDArray[np.float64]:
+        """Return each competing row's share of the total of the competing rows in its group."""
+        totals = np.bincount(self.group, values * competes)[self.group]
         shares = np.full(len(values), np.nan)
-        np.divide(values, totals, out=shares, where=is_rival & (totals > 0))
+        np.divide(values, totals, out=shares, where=competes & (totals > 0))
         return shares
 
 
@@ -147,13 +153,13 @@ def count(source: Mentions, zone: tzinfo, unit: str | None = None) -> Counts:
     row, name, names = rows.of(source), rows.name, source.names
     tiers = np.array([each.tier for each in names], np.int64)[name]
     is_listed = np.isin(name, source.listed)
-    is_rival = is_listed if len(source.listed) else tiers == 0
+    competes = is_listed if len(source.listed) else tiers == ENTRY_TIER
 
     own, once = ~source.reposts[source.post], first_in_post(source)
     mentions, posts, reposts = rows.tally(row[own]), rows.tally(row[own & once]), rows.tally(row[~own & once])
     author = source.authors[source.post]
-    signed = own & once & (author != NOBODY)
-    authors = rows.tally(pair_counts(row[signed], author[signed])[0])
+    has_author = own & once & (author != NOBODY)
+    authors = rows.tally(pair_counts(row[has_author], author[has_author])[0])
     all_posts = np.bincount(rows.group_of[~source.reposts], minlength=len(rows.periods))
     missed = source.near_misses
     rejected = rows.tally(rows.of(missed)[~source.reposts[missed.post]] if missed else row[:0])
@@ -164,32 +170,39 @@ def count(source: Mentions, zone: tzinfo, unit: str | None = None) -> Counts:
         "authors": np.where((source.authors != NOBODY).any(), authors, np.nan),
         "share": posts / all_posts.clip(1)[rows.group],
         "reposts": reposts,
-        "share_of_voice": rows.share_among(posts, is_rival),
-        "rejected": np.where(tiers == 0, rejected, np.nan),
-        "mostly_rejected": np.where(tiers == 0, is_flagged, np.nan),
+        "share_of_voice": rows.share_among(posts, competes),
+        "rejected": np.where(tiers == ENTRY_TIER, rejected, np.nan),
+        "mostly_rejected": np.where(tiers == ENTRY_TIER, is_flagged, np.nan),
     }
     if not unit:
-        day = periods_of(times, "day")[source.post]
-        dated = own & (day != UNDATED)
-        figures["last_seen"] = np.full(len(name), UNDATED)
-        np.maximum.at(figures["last_seen"], row[dated], day[dated])
-        figures["first_seen"] = figures["last_seen"].copy()
-        np.minimum.at(figures["first_seen"], row[dated], day[dated])
+        figures |= _first_and_last_seen(source, times, row, len(name))
     if source.weights is not None:
         figures["weight"] = rows.tally(row[own & once], source.weights[source.post[own & once]])
-        figures["weighted_share_of_voice"] = rows.share_among(figures["weight"], is_rival)
+        figures["weighted_share_of_voice"] = rows.share_among(figures["weight"], competes)
     is_shown = (mentions + reposts > 0) | is_flagged | is_listed
     if source.audit is not None:
         corrected = _corrected(source, source.audit, rows, mentions)
         figures |= dict(zip(("corrected", "corrected_low", "corrected_high"), corrected.T, strict=True))
         is_shown |= figures["corrected"] > 0
 
-    by_name = sorted(range(len(names)), key=lambda at: (*names[at][:2], names[at].id or "", names[at].year or 0))
+    sort_keys = [(each.name, each.type, each.id or "", each.year or 0) for each in names]
+    by_name = sorted(range(len(names)), key=sort_keys.__getitem__)
     period, segment = rows.periods[rows.group], rows.segments[rows.group]
     order = np.lexsort((np.argsort(by_name)[name], -reposts, -mentions, -posts, tiers, rows.group, period == UNDATED))
     order = order[is_shown[order]]
     figures = {column: values[order] for column, values in figures.items()}
     return Counts(source, unit, rows.group[order], period[order], segment[order], name[order], figures)
+
+
+def _first_and_last_seen(source: Mentions, times: Numbers, row: Numbers, size: int) -> dict[str, Numbers]:
+    """Return the first and last day of each of `size` rows, given each post's time and each mention's row."""
+    day = periods_of(times, "day")[source.post]
+    dated = ~source.reposts[source.post] & (day != UNDATED)
+    last = np.full(size, UNDATED)
+    np.maximum.at(last, row[dated], day[dated])
+    first = last.copy()
+    np.minimum.at(first, row[dated], day[dated])
+    return {"first_seen": first, "last_seen": last}
 
 
 def _corrected(source: Mentions, audit: Audit, rows: _Rows, mentions: Numbers) -> NDArray[np.float64]:
@@ -203,28 +216,28 @@ def _corrected(source: Mentions, audit: Audit, rows: _Rows, mentions: Numbers) -
         spans = by_row[starts[at] : starts[at + 1]]
         accepted, missed = audit.verdict[spans[~audit.missed[spans]]], audit.verdict[spans[audit.missed[spans]]]
         if estimate := true_mentions(accepted, missed):
-            # What the review added by hand was no candidate, so no sample stands for it.
+            # A mention that the review added was never a candidate, so the samples do not cover it.
             added = max(mentions[at] - (accepted != REJECTED).sum() - (missed == ACCEPTED).sum(), 0)
             estimates[at] = added + np.array([round(estimate.value), floor(estimate.low), ceil(estimate.high)])
     return estimates
 
 
 def first_in_post(source: Mentions) -> Flags:
-    """For each mention, whether it is its post's first of that name."""
+    """Flag each mention that is the first of its name in its post."""
     flags = np.zeros(len(source.post), np.bool_)
     flags[np.unique(source.post * len(source.names) + source.name, return_index=True)[1]] = True
     return flags
 
 
 def pair_counts(left: Numbers, right: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-    """The distinct pairs of two columns of natural numbers, in order, and how often each occurs."""
+    """Return the distinct pairs in two columns of non-negative integers, sorted, and how often each occurs."""
     width = int(right.max(initial=0)) + 1
     pairs, counts = np.unique(left * width + right, return_counts=True)
     return pairs // width, pairs % width, counts
 
 
 def places_in_group(groups: Numbers) -> Numbers:
-    """For each item, how many of its group come before it."""
+    """Return, for each item, how many items of its group come before it."""
     order = np.argsort(groups, kind="stable")
     places = np.empty(len(groups), np.int64)
     places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])

@@ -16,15 +16,18 @@ _SPELLINGS = 12
 _SAMPLED, _DOUBTFUL = 4, 3
 _TRIES = 30
 _QUOTED_LENGTH = 400
+_CLIPPED_LENGTH = 200
+_TYPE_LENGTH = 40
 _LOOSE = [MATCHES.index("abbreviation"), MATCHES.index("typo")]
 
 
-def clipped(text: str, length: int = 200) -> str:
+def clipped(text: str, length: int = _CLIPPED_LENGTH) -> str:
+    """Cut a text to `length` characters, with an ellipsis if it was longer."""
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def evidence(source: Mentions, mentions: Numbers, times: Numbers) -> dict[str, Any]:
-    """For one name's `mentions`. `times` are those of all posts, on the local clocks."""
+    """Describe one name's `mentions` for the report's page. `times` holds the local time of every post."""
     spellings, firsts, uses = np.unique(source.spelling[mentions], return_index=True, return_counts=True)
     common = np.argsort(-uses, kind="stable")[:_SPELLINGS]
     matches = source.match[mentions[firsts[common]]].tolist()
@@ -60,6 +63,7 @@ def rejected_examples(near_misses: Mentions, spans: Numbers, times: Numbers) -> 
 def _examples(
     source: Mentions, mentions: Iterable[int], most: int, times: Numbers, quoted: set[str]
 ) -> list[dict[str, Any]]:
+    """Quote up to `most` posts whose text is not yet in `quoted`, and add their texts to it."""
     examples: list[dict[str, Any]] = []
     for mention in mentions:
         post = int(source.post[mention])
@@ -81,7 +85,7 @@ def _examples(
 
 
 def _parts(source: Mentions, mention: int, text: str) -> list[Any]:
-    """The text around a mention, cut here because a browser counts offsets in UTF-16.
+    """Split the text around a mention into parts. This is done here because a browser counts offsets in UTF-16.
 
     A part is plain text or `[text, type, whether it is this name]`.
     """
@@ -94,7 +98,7 @@ def _parts(source: Mentions, mention: int, text: str) -> list[Any]:
     for other in range(max(first, mention - _QUOTED_LENGTH), min(stop, mention + _QUOTED_LENGTH)):
         start, end = int(source.start[other]), min(int(source.end[other]), limit)
         if done <= start < end:
-            kind = clipped(source.names[source.name[other]].type, 40)
+            kind = clipped(source.names[source.name[other]].type, _TYPE_LENGTH)
             parts += [text[done:start], [text[start:end], kind, int(source.name[other] == source.name[mention])]]
             done = end
     return [part for part in (*parts, text[done:limit], "…" * (limit < len(text))) if part]

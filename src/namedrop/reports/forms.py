@@ -1,4 +1,4 @@
-"""The forms of a name: its spellings without what does not tell one thing from another, and its short forms."""
+"""The forms of a name. A form is the set of spellings that differ only in case, spacing, titles and the like."""
 
 import re
 from collections import Counter
@@ -24,6 +24,9 @@ _GENERATIONS = frozenset("jr sr junior ii iii iv".split())
 _AROUND_A_TAG = re.compile(r"^(?:thereal|real|official|iam|its|team|vote|the)|(?:official|hq|fc)$")
 _AROUND_A_PERSONS_TAG = re.compile(rf"^(?:{'|'.join(sorted(_TITLES, key=len, reverse=True))})|(?:20)?\d\d$")
 _MOST_WORDS = 6
+_CLIPPED_LETTERS = 3
+_LONG_WORD_LETTERS = 8
+"""A first word this long is often clipped to its first letters."""
 
 
 @dataclass
@@ -37,24 +40,27 @@ class NameForm:
 
     @cached_property
     def uses(self) -> int:
+        """How often it is used, in any spelling."""
         return self.texts.total()
 
     @cached_property
     def type(self) -> str:
+        """Its most common type, or an empty string if it was never tagged."""
         return commonest(self.types) if self.types else ""
 
     @cached_property
     def is_tag(self) -> bool:
-        """Tell whether it is mostly a hashtag or a handle."""
+        """Whether it is mostly a hashtag or a handle."""
         return 2 * sum(uses for text, uses in self.texts.items() if text[0] in SIGNS) > self.uses
 
     @cached_property
     def in_capitals(self) -> bool:
+        """Whether at least half of its uses are in capitals."""
         return 2 * sum(uses for text, uses in self.texts.items() if text.isupper()) >= self.uses
 
     @cached_property
     def label(self) -> str:
-        """Return the spelling to show: the commonest, if possible one with spaces and capitals and nothing added."""
+        """The spelling to show: the most common, if possible one with spaces and capitals and nothing added."""
 
         def merit(text: str) -> tuple[bool, bool, bool, int]:
             return text[0] not in SIGNS, fold(text) == self.key, not text.islower(), self.texts[text]
@@ -63,7 +69,7 @@ class NameForm:
 
     @cached_property
     def words(self) -> list[str]:
-        """Return its folded words, as the writers who used spaces divide them."""
+        """Its folded words, as the writers who used spaces divide them."""
         spaced = Counter({text: uses for text, uses in self.texts.items() if " " in text})
         words = bare_words(commonest(spaced) if spaced else self.label, self.type)
         return words if "".join(words) == self.key else [self.key]
@@ -84,7 +90,7 @@ def bare_words(text: str, kind: str) -> list[str]:
 
 
 def form_key(text: str, kind: str) -> str:
-    """Return what the spellings of one form share."""
+    """Return the key that all the spellings of one form share."""
     return ("".join(bare_words(text, kind)) or text) + text[len(text.rstrip("+#")) :]  # "C++" is not "C#"
 
 
@@ -94,18 +100,29 @@ def short_keys(form: NameForm) -> Iterator[str]:
     if not 1 < len(words) <= _MOST_WORDS:
         return
     if form.type == "PERSON":
-        if words[-1] not in _GENERATIONS and "and" not in words:
-            yield from (word for word in (words[0], words[-1], "".join(words[1:])) if len(word) > 2)
-            if len(words) > 2:
-                yield from (words[0] + words[-1], "".join(words[-2:]))
-            yield words[0][0] + words[-1]
-    elif form.type == "ORGANIZATION" and (stem := without_descriptors(words)):
-        if not form.label.split()[0].isupper():  # initials are a whole name already
+        yield from _short_keys_of_person(words)
+    elif form.type == "ORGANIZATION":
+        yield from _short_keys_of_organization(words, form.label)
+
+
+def _short_keys_of_person(words: list[str]) -> Iterator[str]:
+    first, last = words[0], words[-1]
+    if last in _GENERATIONS or "and" in words:
+        return
+    yield from (word for word in (first, last, "".join(words[1:])) if len(word) > 2)
+    if len(words) > 2:
+        yield from (first + last, "".join(words[-2:]))
+    yield first[0] + last
+
+
+def _short_keys_of_organization(words: list[str], label: str) -> Iterator[str]:
+    if stem := without_descriptors(words):
+        if not label.split()[0].isupper():  # initials are a whole name already
             yield "".join(stem)
         if len(stem) == len(words) - 1:
-            yield "".join(stem) + words[-1][:3]  # "Air" for "Airlines"
-    if form.type == "ORGANIZATION" and len(words) == 2 and len(words[0]) > 7:  # a long first word is clipped
-        yield words[0][:3] + words[1]
+            yield "".join(stem) + words[-1][:_CLIPPED_LETTERS]  # "Air" for "Airlines"
+    if len(words) == 2 and len(words[0]) >= _LONG_WORD_LETTERS:
+        yield words[0][:_CLIPPED_LETTERS] + words[1]
 
 
 def place_and_team(form: NameForm) -> tuple[str, str] | None:

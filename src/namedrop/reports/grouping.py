@@ -23,13 +23,28 @@ _CLEAR_RATIO = 3.5
 """A short form joins a full name that is used this many times as much as the others that it fits."""
 
 _MOST_SHORT_USES = 20
-"""For each use of the full name, and five times as many for a person. Past this, it is a name of its own."""
+_MOST_SHORT_USES_OF_PERSON = 100
+"""For each use of the full name. A short form that is used more than this is a name of its own."""
 
 _TYPO_LETTERS = range(8, 40)
 _TYPO_RARITY = 5
+"""The correct spelling is used at least this many times as much as its typo."""
+
+_TYPO_FIXED_START = 3
+_RARE_WORD_ZIPF = 2.5
+_FEWEST_LETTERS = 4
+"""A shorter name gets no plural and no hashtags, since too many would fit it by chance."""
+
+_ORDINARY_LOWER_SHARE = 0.5
+_FEWEST_USES_AS_PERSON = 3
+
+# Values of `log_bearers`, which measures how many people have a name.
+_RARE_NAME_BEARERS, _COMMON_NAME_BEARERS = 2, 4
 
 
 class Spelling(NamedTuple):
+    """One way to write a name, with the type that it was tagged as and how often it is used."""
+
     text: str
     """With its # or @."""
     type: str
@@ -38,6 +53,8 @@ class Spelling(NamedTuple):
 
 
 class Thing(NamedTuple):
+    """What a group of spellings refers to."""
+
     name: str
     type: str
     """Empty if it is only handles that were not tagged."""
@@ -45,6 +62,8 @@ class Thing(NamedTuple):
 
 
 class Groups(NamedTuple):
+    """The things that some spellings name, and which spelling names which."""
+
     things: list[Thing]
     thing_of: list[int]
     """For each spelling."""
@@ -55,12 +74,7 @@ class Groups(NamedTuple):
 def group(spellings: Sequence[Spelling], saved: Iterable[Entry] = ()) -> Groups:
     """Return the things that spellings name. A `saved` group has exactly the spellings that it lists."""
     keys = [form_key(text, kind) for text, kind, _ in spellings]
-    forms: dict[str, NameForm] = {}
-    for key, (text, kind, uses) in zip(keys, spellings, strict=True):
-        form = forms.get(key) or forms.setdefault(key, NameForm(key))
-        form.texts[text] += uses
-        if kind:
-            form.types[kind] += uses
+    forms = _forms(keys, spellings)
     links = _Links(forms)
     head_of = {key: links.head(key) for key in forms}
     types: dict[str, Counter[str]] = defaultdict(Counter)
@@ -98,9 +112,20 @@ def group(spellings: Sequence[Spelling], saved: Iterable[Entry] = ()) -> Groups:
     return Groups(list(numbers), thing_of, {at: fits[key] for at, key in enumerate(keys) if key in fits})
 
 
+def _forms(keys: list[str], spellings: Sequence[Spelling]) -> dict[str, NameForm]:
+    """Collect the spellings that share a key into one form."""
+    forms: dict[str, NameForm] = {}
+    for key, (text, kind, uses) in zip(keys, spellings, strict=True):
+        form = forms.get(key) or forms.setdefault(key, NameForm(key))
+        form.texts[text] += uses
+        if kind:
+            form.types[kind] += uses
+    return forms
+
+
 def _is_also_a_person(form: NameForm) -> bool:
     """Tell whether a place's name is tagged as a person too often for that to be the tagger's mistake."""
-    return form.type == "LOCATION" and form.types["PERSON"] >= max(3, form.uses / 4)
+    return form.type == "LOCATION" and form.types["PERSON"] >= max(_FEWEST_USES_AS_PERSON, form.uses / 4)
 
 
 def _saved_things(saved: Iterable[Entry]) -> dict[str, Thing]:
@@ -128,11 +153,13 @@ class _Links:
         self._join_tags()
 
     def head(self, key: str) -> str:
+        """Return the key at the end of a form's chain."""
         while key in self._joined:
             key = self._joined[key]
         return key
 
     def _is_free(self, form: NameForm) -> bool:
+        """Tell whether a form can still join another."""
         return form.key not in self._joined and form.key not in self.countries
 
     def _join(self, form: NameForm, key: str) -> None:
@@ -159,9 +186,11 @@ class _Links:
             if len(key) not in _TYPO_LETTERS or not key.isalpha():
                 continue
             # The ends stay, since they tell Eric from Erica and Dan from Jan.
-            near = [(key, form.type), *((key[:at] + key[at + 1 :], form.type) for at in range(3, len(key) - 1))]
+            deletions = (key[:at] + key[at + 1 :] for at in range(_TYPO_FIXED_START, len(key) - 1))
+            near = [(each, form.type) for each in (key, *deletions)]
             meant = next((by_deletion[each] for each in near if each in by_deletion), None)
-            if meant and self._is_free(form) and meant.uses >= _TYPO_RARITY * form.uses and usage(key).zipf < 2.5:
+            is_much_rarer = meant is not None and meant.uses >= _TYPO_RARITY * form.uses
+            if meant and is_much_rarer and self._is_free(form) and usage(key).zipf < _RARE_WORD_ZIPF:
                 self._join(form, meant.key)
             elif form.uses >= _TYPO_RARITY:
                 for each in near:
@@ -170,16 +199,29 @@ class _Links:
     def _is_singular(self, key: str, plural: NameForm) -> bool:
         """Tell whether a name with an s is only its plural, or a possessive that lacks the apostrophe."""
         singular = self._forms.get(key)
-        if singular is None or not singular.types or len(key) < 4 or usage(key).lower_share > 0.5:
+        if singular is None or not singular.types:
+            return False
+        if len(key) < _FEWEST_LETTERS or usage(key).lower_share > _ORDINARY_LOWER_SHARE:
             return False
         if "PERSON" in (singular.type, plural.type):  # Williams is not William
-            return singular.uses >= _TYPO_RARITY * plural.uses and usage(plural.key).log_bearers < 2
+            return singular.uses >= _TYPO_RARITY * plural.uses and usage(plural.key).log_bearers < _RARE_NAME_BEARERS
         return singular.type == plural.type
 
     def _join_short_forms(self) -> None:
         uses: Counter[str] = Counter()
         for form in self._ranked:
             uses[self.head(form.key)] += form.uses
+        shortened = self._full_names_by_short_form(uses)
+        # "Ana Ruiz" joins "Ana María Ruiz" first, so that the two do not compete for "Ruiz".
+        for key in sorted(shortened, key=lambda key: (-len(key), key)):
+            short = self._forms[key]
+            fulls = [self._forms[full] for full in shortened[key]]
+            heads = {self.head(full.key) for full in fulls if _may_stand_for(short, full)} - {key}
+            if heads and self._is_free(short):
+                self._join_short_form(short, heads, uses)
+
+    def _full_names_by_short_form(self, uses: Counter[str]) -> dict[str, set[str]]:
+        """Map the key of each possible short form to the keys of the full names that it fits."""
         shortened: dict[str, set[str]] = defaultdict(set)
         for form in filter(self._is_free, self._ranked):
             for key in short_keys(form):
@@ -192,28 +234,27 @@ class _Links:
                 short = self._forms.get(key)
                 if short and _are_initials_of(short, uses[form.key]):
                     shortened[key].add(form.key)
-        # "Ana Ruiz" joins "Ana María Ruiz" first, so that the two are not rivals for "Ruiz".
-        for key in sorted(shortened, key=lambda key: (-len(key), key)):
-            short = self._forms[key]
-            fulls = [self._forms[full] for full in shortened[key]]
-            heads = {self.head(full.key) for full in fulls if _may_stand_for(short, full)} - {key}
-            if not (heads and self._is_free(short)):
-                continue
-            best = min(heads, key=lambda head: (-uses[head], head))
-            # One use of a rival is often a slip of the writer or the tagger, and a large corpus has many of those.
-            rivals = [uses[head] for head in heads - {best}]
-            against = max(sum(each - 1 for each in rivals), max(rivals, default=0)) + _unseen_uses(short)
-            is_clear = uses[best] >= _CLEAR_RATIO * against
-            if is_clear and len(short.words) > 1 and uses[key] > uses[best]:  # the usual name, without a middle one
-                self._join(self._forms[best], key)
-                uses[key] += uses[best]
-                continue
-            if len(short.words) == 1:
-                self.fitting[key] = heads
-            most = _MOST_SHORT_USES * (5 if self._forms[best].type == "PERSON" else 1)
-            if is_clear and uses[key] <= most * uses[best]:
-                self._join(short, best)
-                uses[best] += uses[key] * (len(short.words) > 1)
+        return shortened
+
+    def _join_short_form(self, short: NameForm, heads: set[str], uses: Counter[str]) -> None:
+        """Join a short form and the most used of `heads`, if that one is clearly ahead, and update `uses`."""
+        key = short.key
+        best = min(heads, key=lambda head: (-uses[head], head))
+        # One use of another name is often a mistake by the writer or the tagger, and a large corpus has many of those.
+        others = [uses[head] for head in heads - {best}]
+        against = max(sum(each - 1 for each in others), max(others, default=0)) + _unseen_uses(short)
+        is_clear = uses[best] >= _CLEAR_RATIO * against
+        if is_clear and len(short.words) > 1 and uses[key] > uses[best]:  # the usual name, without a middle one
+            self._join(self._forms[best], key)
+            uses[key] += uses[best]
+            return
+        if len(short.words) == 1:
+            self.fitting[key] = heads
+        most = _MOST_SHORT_USES_OF_PERSON if self._forms[best].type == "PERSON" else _MOST_SHORT_USES
+        if is_clear and uses[key] <= most * uses[best]:
+            self._join(short, best)
+            if len(short.words) > 1:
+                uses[best] += uses[key]
 
     def _join_tags(self) -> None:
         for key in sorted(key for key, form in self._forms.items() if form.is_tag or " " not in form.label):
@@ -232,7 +273,7 @@ def _are_initials_of(short: NameForm, full_uses: int) -> bool:
     """Tell whether the letters are written as initials, and whether the full name is too common to fit by chance."""
     if len(short.key) == 2:
         return short.in_capitals and full_uses >= max(2, short.uses / 10)
-    return short.in_capitals or usage(short.key).zipf < 2.5
+    return short.in_capitals or usage(short.key).zipf < _RARE_WORD_ZIPF
 
 
 def _may_stand_for(short: NameForm, full: NameForm) -> bool:
@@ -244,7 +285,7 @@ def _may_stand_for(short: NameForm, full: NameForm) -> bool:
 
 def _is_built_on(tag: NameForm, named: NameForm) -> bool:
     """Tell whether a tag means the name in it. A handle such as @maria92 is somebody else."""
-    if len(named.key) < 4:
+    if len(named.key) < _FEWEST_LETTERS:
         return False
     is_handle = any(text[0] in "@＠" for text in tag.texts)
     if is_handle and named.type == "PERSON":
@@ -253,7 +294,7 @@ def _is_built_on(tag: NameForm, named: NameForm) -> bool:
 
 
 def _unseen_uses(short: NameForm) -> float:
-    """Estimate how much the people whom no post names in full weigh: much for John, and nothing for a rare name."""
+    """Estimate the uses that mean people whom no post names in full: many for John, and none for a rare name."""
     if len(short.words) > 1 or short.type != "PERSON":
         return 0.25 * (len(short.key) < 3)
-    return max(usage(short.key).log_bearers - 4, 0) ** 2 / 2
+    return max(usage(short.key).log_bearers - _COMMON_NAME_BEARERS, 0) ** 2 / 2

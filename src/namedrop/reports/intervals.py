@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 VERDICTS = (None, "accept", "reject", "skip")
 DUE, ACCEPTED, REJECTED, SKIPPED = range(len(VERDICTS))
+"""Indexes into `VERDICTS`. A span is due until it has a verdict."""
 
 Z = NormalDist().inv_cdf(0.975)
 
 
 class Interval(NamedTuple):
+    """An estimate, with the ends of its interval."""
+
     value: float
     low: float
     high: float
@@ -35,8 +38,8 @@ def wilson(share: float, count: float, z: float) -> float:
 def right_among(verdicts: NDArray[np.integer]) -> Interval | None:
     """Estimate how many spans are right, from their verdicts in the order of the draw. None if there is no sample.
 
-    The sample ends at the first span that is due, since those judged further on were not met by chance. They only
-    bound the answer. A skipped span counts as wrong for the low end, and as right for the high end.
+    The sample ends at the first span with no verdict, since those judged after it were not drawn at random. They
+    only bound the answer. A skipped span counts as wrong for the low end, and as right for the high end.
     """
     size, due = len(verdicts), np.flatnonzero(verdicts == DUE)
     drawn = int(due[0]) if len(due) else size
@@ -47,10 +50,10 @@ def right_among(verdicts: NDArray[np.integer]) -> Interval | None:
     value = min(max(size * right / (right + wrong or 1), least), most)
     if drawn == size:
         return Interval(value, least, most)
-    # Drawing without replacement is worth a larger sample. Half a span each way keeps small samples covered.
-    worth = drawn * (size - 1) / (size - drawn)
-    low = size * wilson(max(right - 0.5, 0) / drawn, worth, -Z)
-    high = size * wilson(min(right + skipped + 0.5, drawn) / drawn, worth, Z)
+    # Drawing without replacement is as good as a larger sample. Half a span each way keeps small samples covered.
+    effective_size = drawn * (size - 1) / (size - drawn)
+    low = size * wilson(max(right - 0.5, 0) / drawn, effective_size, -Z)
+    high = size * wilson(min(right + skipped + 0.5, drawn) / drawn, effective_size, Z)
     return Interval(value, min(max(low, least), value), max(min(high, most), value))
 
 
@@ -66,7 +69,7 @@ def total(parts: Iterable[Interval]) -> Interval:
 def true_mentions(accepted: NDArray[np.integer], missed: NDArray[np.integer]) -> Interval | None:
     """Estimate how many candidates are true, from the verdicts on the accepted ones and on the near misses.
 
-    Where just one of the two has a sample, the other's unjudged spans go by the model, but could all be wrong.
+    Where just one of the two has a sample, the other's unjudged spans keep the model's answer, which may be wrong.
     """
     found = right_among(accepted), right_among(missed)
     if not any(part and len(verdicts) for part, verdicts in zip(found, (accepted, missed), strict=True)):

@@ -16,6 +16,9 @@ Flags = NDArray[np.bool_]
 UNDATED = np.iinfo(np.int64).min
 NOBODY = -1
 
+# The order of rows in a table: catalog entries, then other names, then dates, links and the other pattern types.
+ENTRY_TIER, OPEN_TIER, PATTERN_TIER = range(3)
+
 _SPAN_COLUMNS = ("post", "name", "spelling", "start", "end", "match", "shared", "score", "place")
 
 
@@ -30,22 +33,26 @@ class Name(NamedTuple):
 
     @property
     def tier(self) -> int:
-        """Entries are listed first, then other names, and last the dates, links and their like."""
-        return 0 if self.id is not None else 2 if self.type in PATTERN_TYPES else 1
+        """`ENTRY_TIER`, `OPEN_TIER` or `PATTERN_TIER`."""
+        if self.id is not None:
+            return ENTRY_TIER
+        return PATTERN_TIER if self.type in PATTERN_TYPES else OPEN_TIER
 
 
 class Audit(NamedTuple):
-    """The catalog candidates as the model left them, in the order of a review's random sample."""
+    """The catalog candidates before correction, in the order of a review's random sample."""
 
     post: Numbers
     name: Numbers
     missed: Flags
     verdict: Numbers
-    """A place in `VERDICTS`."""
+    """An index into `VERDICTS`."""
 
 
 @dataclass(frozen=True)
 class Mentions:
+    """All the posts and mentions of some results, as parallel arrays."""
+
     names: list[Name]
     spellings: list[str]
     """Each with its # or @."""
@@ -62,7 +69,7 @@ class Mentions:
     authors: Numbers
     reposts: Flags
     segments: Numbers
-    """A place in `columns.segments`."""
+    """An index into `columns.segments`."""
     weights: NDArray[np.float64] | None
 
     # For each mention, in order of post:
@@ -72,7 +79,7 @@ class Mentions:
     start: Numbers
     end: Numbers
     match: Numbers
-    """A place in `MATCHES`, or -1."""
+    """An index into `MATCHES`, or -1."""
     shared: Flags
     """Whether other entries have the name too."""
     score: NDArray[np.float64]
@@ -85,7 +92,7 @@ class Mentions:
     audit: Audit | None = None
 
     def keeping(self, is_kept: Flags) -> "Mentions":
-        """Return the mentions of some of the names, which are numbered anew."""
+        """Return only the mentions of the names flagged in `is_kept`, with the names renumbered."""
         number, rows = is_kept.cumsum() - 1, is_kept[self.name]
         columns = {column: getattr(self, column)[rows] for column in _SPAN_COLUMNS} | {"name": number[self.name[rows]]}
         names = [self.names[at] for at in np.flatnonzero(is_kept).tolist()]
@@ -99,7 +106,7 @@ class Mentions:
         )  # fmt: skip
 
     def quote(self, mention: int) -> list[Any]:
-        """The id, author and text of its post."""
+        """Read the id, author and text of a mention's post."""
         assert self.texts is not None
         self.texts.seek(self.place[mention])
         quoted: list[Any] = orjson.loads(self.texts.readline())

@@ -7,13 +7,13 @@ from namedrop.text.fold import fold, fold_words
 
 
 def shortened_entry(name: str, entries: Iterable[Entry]) -> Entry | None:
-    """The entry that `name` shortens, if there is just one."""
+    """Return the entry that `name` is short for, if there is exactly one."""
     fitting = [entry for entry in entries if any(_shortens(name, full) for full in (entry.name, *entry.aliases))]
     return fitting[0] if len(fitting) == 1 else None
 
 
 def _shortens(name: str, full: str) -> bool:
-    """As "Smaug", "PacRim" and "DoS" do: the starts of some of its words, in order."""
+    """Tell whether a name is made of the starts of some of a full name's words, in order: "PacRim", "DoS"."""
     letters, words = fold(name), fold_words(full)
     if not 2 < len(letters) < len("".join(words)):
         return False

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from namedrop.reports.counts import first_in_post
-from namedrop.reports.mentions import Mentions
+from namedrop.reports.counts import DECIMALS, first_in_post
+from namedrop.reports.mentions import PATTERN_TIER, Mentions
 from namedrop.reports.trends import together
 from namedrop.results.cells import Cell
 
@@ -17,13 +17,15 @@ _NODE_FIELDS = {"label": "string", "type": "string", "entry_id": "string", "coun
 
 
 class Pairs:
-    """Counts the posts that name both of two names. Reposts, dates, links and their like are left out."""
+    """Counts the posts that name both of two names. Reposts, dates, links and the like are left out."""
 
     header = ("name", "type", "id", "other_name", "other_type", "other_id", "posts", "jaccard")
 
     def __init__(self, source: Mentions, types: Collection[str] = ()) -> None:
         wanted = {kind.casefold() for kind in types}
-        is_wanted = [name.tier < 2 and (not wanted or name.type.casefold() in wanted) for name in source.names]
+        is_wanted = [
+            name.tier != PATTERN_TIER and (not wanted or name.type.casefold() in wanted) for name in source.names
+        ]
         named = first_in_post(source) & ~source.reposts[source.post] & np.array(is_wanted, np.bool_)[source.name]
         self._names = source.names
         self._posts: list[int] = np.bincount(source.name[named], minlength=len(source.names)).tolist()
@@ -33,7 +35,9 @@ class Pairs:
         """Yield the cells under `header`, with the most shared posts first."""
         for one, other, shared in self._edges():
             either = self._posts[one] + self._posts[other] - shared
-            yield [*self._names[one][:3], *self._names[other][:3], shared, round(shared / either, 8)]
+            first, second = self._names[one], self._names[other]
+            jaccard = round(shared / either, DECIMALS)
+            yield [first.name, first.type, first.id, second.name, second.type, second.id, shared, jaccard]
 
     def write_graphml(self, file: BinaryIO) -> None:
         """Write an undirected graph, with the `label` and `weight` that Gephi looks for."""
@@ -42,7 +46,7 @@ class Pairs:
             owner = "node" if name in _NODE_FIELDS else "edge"
             ElementTree.SubElement(root, "key", {"id": name, "for": owner, "attr.name": name, "attr.type": kind})
         graph = ElementTree.SubElement(root, "graph", edgedefault="undirected")
-        for at in np.union1d(*self._pairs[:2]).tolist():
+        for at in np.union1d(self._pairs.one, self._pairs.other).tolist():
             label, kind, entry_id, _, country = self._names[at]
             node = ElementTree.SubElement(graph, "node", id=f"n{at}")
             for field, value in zip(_NODE_FIELDS, (label, kind, entry_id, country, self._posts[at]), strict=True):

@@ -10,13 +10,16 @@ from namedrop.reports.mentions import UNDATED, Numbers
 
 UNITS = ("hour", "day", "week", "month")
 
+_HOUR = 3_600
 _DAY = 86_400
-_QUARTER_HOUR = 900  # clocks change only on one
+_EPOCH_WEEKDAY = 3  # 1970 began on a Thursday, and a week begins on a Monday
+_QUARTER_HOUR = 900  # clocks change only on a quarter hour
 _SAFE_TIMES = (-(2**35), 2**37)  # well inside the years that `datetime` has
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def time_zone(name: str) -> tzinfo:
+    """Return the time zone with this name, in any case of letters."""
     if name.upper() == "UTC":
         return UTC
     known = {zone.lower(): zone for zone in available_timezones()}
@@ -26,12 +29,15 @@ def time_zone(name: str) -> tzinfo:
 
 
 def are_plain_dates(times: Numbers) -> bool:
-    """A date with no time of day is stored as midnight in UTC."""
+    """Tell whether no time has a time of day. A plain date is stored as midnight in UTC."""
     return not (times[times != UNDATED] % _DAY).any()
 
 
 def on_local_clocks(times: Numbers, zone: tzinfo) -> Numbers:
-    """Plain dates stay as they are, or every post would move to the day before in the Americas."""
+    """Convert times in UTC to local times.
+
+    Plain dates stay as they are, or every post would move to the day before in the Americas.
+    """
     if zone is UTC or are_plain_dates(times):
         return times
     quarters, which = np.unique(times.clip(*_SAFE_TIMES) // _QUARTER_HOUR, return_inverse=True)
@@ -41,19 +47,20 @@ def on_local_clocks(times: Numbers, zone: tzinfo) -> Numbers:
 
 
 def periods_of(times: Numbers, unit: str) -> Numbers:
+    """Return the number of each time's hour, day, week or month, counted from 1970."""
     if unit == "month":
         periods = times.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
     elif unit == "week":
-        periods = (times // _DAY + 3) // 7  # 1970 began on a Thursday, and a week begins on a Monday
+        periods = (times // _DAY + _EPOCH_WEEKDAY) // 7
     else:
-        periods = times // (3600 if unit == "hour" else _DAY)
+        periods = times // (_HOUR if unit == "hour" else _DAY)
     return np.where(times == UNDATED, UNDATED, periods)
 
 
 def period_labels(periods: Numbers, unit: str) -> list[str]:
-    """A week goes by the date of its Monday. `UNDATED` has an empty label."""
+    """Return a label for each period. A week has the date of its Monday, and `UNDATED` has an empty label."""
     if unit == "week":
-        periods = np.where(periods == UNDATED, UNDATED, periods * 7 - 3)
+        periods = np.where(periods == UNDATED, UNDATED, periods * 7 - _EPOCH_WEEKDAY)
     starts = periods.astype({"hour": "datetime64[h]", "month": "datetime64[M]"}.get(unit, "datetime64[D]"))
     labels: list[str] = np.datetime_as_string(starts, "m" if unit == "hour" else None).tolist()
     return ["" if label == "NaT" else label.replace("T", " ") for label in labels]

@@ -11,15 +11,15 @@ from namedrop.catalog.entry import Entry, has_own_id, with_kind
 from namedrop.catalog.kinds import ANY_NAME
 from namedrop.reports.forms import SIGNS
 from namedrop.reports.grouping import Groups, Spelling, group
-from namedrop.reports.mentions import Mentions, Name, Numbers
+from namedrop.reports.mentions import OPEN_TIER, Mentions, Name, Numbers
 from namedrop.text.fold import fold
 
 _log = logging.getLogger("namedrop")
 
 
 def grouped(source: Mentions, saved: Iterable[Entry] = ()) -> Mentions:
-    """Give each thing one name. Catalog entries, dates, links and their like stay as they are."""
-    is_open = np.array([name.tier == 1 for name in source.names], np.bool_)
+    """Give each thing one name. Catalog entries, dates, links and the like stay as they are."""
+    is_open = np.array([name.tier == OPEN_TIER for name in source.names], np.bool_)
     if not is_open.any():
         return source
     mentions = np.flatnonzero(is_open[source.name])
@@ -29,14 +29,14 @@ def grouped(source: Mentions, saved: Iterable[Entry] = ()) -> Mentions:
     written = zip(used.tolist(), source.name[mentions[firsts]].tolist(), uses.tolist(), strict=True)
     groups = group([Spelling(source.spellings[at], source.names[name].type, n) for at, name, n in written], saved)
     name = source.name.copy()
-    name[mentions] = len(source.names) + _settled(groups, which, source.post[mentions])
+    name[mentions] = len(source.names) + _things_of_mentions(groups, which, source.post[mentions])
     names = [*source.names, *(Name(label, kind, country=country) for label, kind, country in groups.things)]
     is_used = np.bincount(name, minlength=len(names)) > 0
     is_used[: len(is_open)] = ~is_open
     return replace(source, names=names, name=name).keeping(is_used & [bool(each.type) for each in names])
 
 
-def _settled(groups: Groups, spellings: Numbers, posts: Numbers) -> Numbers:
+def _things_of_mentions(groups: Groups, spellings: Numbers, posts: Numbers) -> Numbers:
     """Return each mention's thing. A short form goes to the one full name that fits it in its own post."""
     things = np.array(groups.thing_of, np.int64)[spellings]
     is_short = np.isin(spellings, list(groups.fitting))

@@ -8,11 +8,11 @@ from namedrop.posts.post import Post
 from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens, is_handle, is_link
 
-SAMPLE = 50_000
+SAMPLE_SIZE = 50_000
 
 
-def sample_posts(posts: Iterable[Post], size: int = SAMPLE) -> list[Post]:
-    """Distinct posts, so that one that is reposted a lot counts once. Their order does not affect which are kept."""
+def sample_posts(posts: Iterable[Post], size: int = SAMPLE_SIZE) -> list[Post]:
+    """Return up to `size` distinct posts, so that reposts count once. The sample does not depend on their order."""
     kept: dict[tuple[int, str], Post] = {}
     heap: list[tuple[int, str]] = []
     for post in posts:

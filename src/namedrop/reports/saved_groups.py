@@ -11,7 +11,7 @@ from namedrop.catalog.entry import MAX_NAME_LENGTH, Entry
 from namedrop.posts.in_results import unguarded
 from namedrop.reports.counts import pair_counts
 from namedrop.reports.forms import SIGNS
-from namedrop.reports.mentions import Mentions
+from namedrop.reports.mentions import OPEN_TIER, Mentions
 from namedrop.results.cells import Cell
 from namedrop.text.fold import fold
 
@@ -20,20 +20,20 @@ HEADER = ("name", "type", "aliases", "country", "evidence_mentions")
 
 def group_rows(source: Mentions) -> Iterator[list[Cell]]:
     """Yield a row for each group, the most mentioned first."""
-    # Its own post may give a short form to any of several groups, but only one can list it.
+    # A short form may belong to different groups in different posts, but only one group can list it.
     names, spellings, uses = pair_counts(source.name, source.spelling)
-    own_rows = {fold(name.name) for name in source.names if name.tier == 1}
+    own_rows = {fold(name.name) for name in source.names if name.tier == OPEN_TIER}
     owners: dict[str, int] = {}
     aliases: dict[int, dict[str, None]] = {}
     for at in np.argsort(-uses, kind="stable").tolist():
         name, text = int(names[at]), source.spellings[spellings[at]]
-        is_alias = source.names[name].tier == 1 and _fits(text) and fold(text) not in own_rows
+        is_alias = source.names[name].tier == OPEN_TIER and _is_valid_name(text) and fold(text) not in own_rows
         if is_alias and owners.setdefault(fold(text), name) == name:
             aliases.setdefault(name, {})[text] = None
     mentions = np.bincount(source.name, minlength=len(source.names))
     for name in np.argsort(-mentions, kind="stable").tolist():
         label, kind, _, _, country = thing = source.names[name]
-        if thing.tier == 1 and _fits(label):
+        if thing.tier == OPEN_TIER and _is_valid_name(label):
             cell = "|".join(aliases.get(name, ()))
             # A bar keeps a spreadsheet from running a handle, and a comma from being read as a separator.
             if cell and (not cell[0].isalnum() or "," in cell or ";" in cell):
@@ -41,7 +41,7 @@ def group_rows(source: Mentions) -> Iterator[list[Cell]]:
             yield [label, kind, cell, country, int(mentions[name])]
 
 
-def _fits(text: str) -> bool:
+def _is_valid_name(text: str) -> bool:
     return bool(fold(text.lstrip(SIGNS))) and len(text) <= MAX_NAME_LENGTH and "|" not in text
 
 

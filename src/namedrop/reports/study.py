@@ -46,16 +46,16 @@ class Study:
 
     @property
     def unit(self) -> str | None:
-        """Return the period among `by`, if there is one."""
+        """The period among `by`, if there is one."""
         return next((name for name in self.by if name in UNITS), None)
 
     @property
     def columns(self) -> list[str]:
-        """Return the user's own columns among `by`."""
+        """The user's own columns among `by`."""
         return [name for name in dict.fromkeys(self.by) if name not in UNITS]
 
     def mentions(self, results: Iterable[Result | Deletion], texts: IO[bytes] | None = None) -> Mentions:
-        """Read the results once. Their posts can be quoted later if there is a file to keep the `texts` in."""
+        """Read the results once, and return their mentions. Pass a file as `texts` to be able to quote posts later."""
         saved = read_groups(self.groups) if self.groups is not None else []
         results = iter(results)
         first = list(islice(results, _LOOK_AHEAD))
@@ -65,7 +65,7 @@ class Study:
         if self.review:
             stream = self.review.correct(chain(first, results))
         if self.pseudonyms:
-            stream = (_disguised(each, self.pseudonyms) for each in stream)
+            stream = (_pseudonymized(each, self.pseudonyms) for each in stream)
         columns = UserColumns(self.columns, self.weight)
         mentions = gather(stream, texts, columns=columns, handles=self.grouping and is_tagged)
         if self.grouping:
@@ -75,7 +75,7 @@ class Study:
         return without(mentions, self.exclude, self.exclude_types) if self.exclude or self.exclude_types else mentions
 
 
-def _disguised(record: Result | Reviewed | Deletion, pseudonyms: "Pseudonyms") -> Result | Reviewed | Deletion:
+def _pseudonymized(record: Result | Reviewed | Deletion, pseudonyms: "Pseudonyms") -> Result | Reviewed | Deletion:
     if isinstance(record, Deletion):
         return Deletion(pseudonyms.post_id(record.id))
     return record._replace(result=pseudonyms(record.result)) if isinstance(record, Reviewed) else pseudonyms(record)

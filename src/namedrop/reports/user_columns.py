@@ -28,28 +28,30 @@ class UserColumns:
         self.names = (*self.by, *([weight] if weight else []))
         self._unseen = set(self.names)
         self._others = dict.fromkeys(_POST_FIELDS)
-        self._unweighed = 0
+        self._without_weight = 0
 
     def add(self, post: Post) -> None:
-        """Note the next post's values."""
+        """Record the next post's segment and weight."""
         if self._unseen and len(self._others) < _MOST_NAMED:
             self._others.update(dict.fromkeys(post.meta or ()))
         values = tuple([cell_text(self._value(post, name)) for name in self.by])
         self.segment_of.append(self.segments.setdefault(values, len(self.segments)))
         if self.weight:
             weight = _as_weight(self._value(post, self.weight))
-            self._unweighed += weight is None
+            self._without_weight += weight is None
             self.weights.append(weight or 0)
 
     def check(self) -> None:
-        """Refuse a column that no post has, and warn of posts that weigh nothing for want of a number."""
+        """Raise an error for a column that no post has, and warn about posts that have no weight."""
         if self._unseen and self.segment_of:
             others = ", ".join(repr(name) for name in list(self._others)[:_MOST_NAMED] if name not in self._unseen)
             raise NamedropError(f"no post has a value in the column {min(self._unseen)!r}: name one of {others}")
-        if self._unweighed and self._unweighed == len(self.weights):
+        if self._without_weight and self._without_weight == len(self.weights):
             raise NamedropError(f"the column {self.weight!r} holds no numbers: weight by one such as likes")
-        if self._unweighed:
-            _log.warning("Posts with no number of 0 or more in %r weigh 0: %s", self.weight, f"{self._unweighed:,}")
+        if self._without_weight:
+            _log.warning(
+                "Posts with no number of 0 or more in %r weigh 0: %s", self.weight, f"{self._without_weight:,}"
+            )
 
     def _value(self, post: Post, name: str) -> Any:
         meta = post.meta or {}
