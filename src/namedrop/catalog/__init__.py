@@ -1,1 +1,1 @@
-"""A user's list of names, and the stretches of a post that spell them."""
+"""A user's list of names, and the spans of a post that spell them."""

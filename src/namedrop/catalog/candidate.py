@@ -1,4 +1,4 @@
-"""A stretch of a post that spells a catalog name, before context is weighed."""
+"""A span of a post that spells a catalog name, before context is weighed."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -48,14 +48,16 @@ _MATCH_OF_FORM = {
 
 
 def match_of(form: Form, change: Change = Change.NONE) -> str:
-    """Return the one of `MATCHES` that users are told."""
+    """Return the name in `MATCHES` that users see for this form and change."""
     return "typo" if change == Change.TYPO else _MATCH_OF_FORM.get(form, "short")
 
 
 class Candidate(NamedTuple):
+    """A span that matches a spelling of one or more entries of one kind."""
+
     start: int
     end: int
-    """`text[start:end]` is the surface, less a leading #, @ or $."""
+    """`text[start:end]` is the surface, without a leading #, @ or $."""
     first: int
     stop: int
     """`words[first:stop]` hold the surface. It can be a part of one word, such as a hashtag."""

@@ -20,7 +20,7 @@ Names: TypeAlias = Iterable[str | Entry | Mapping[str, Any]] | Mapping[str, Any]
 
 
 class Catalog:
-    """The names to find. A change counts at once, and a post never sees half of one.
+    """The names to find. A change applies at once, and a post never sees half of one.
 
     Args:
         entries: Names, entries or dicts; a pandas, Polars or Arrow table; or a mapping from names to their aliases.
@@ -49,14 +49,26 @@ class Catalog:
 
     @classmethod
     def load(cls, *paths: str | os.PathLike[str], type: str | None = None, **reading: Any) -> "Catalog":
-        """One catalog from compiled files and lists of any form.
+        """Read one catalog from lists, folders and compiled catalogs.
 
-        `type` is the kind of the rows that state none. The rest, such as `name_column`, goes to `read_entries`.
+        Args:
+            paths: The files and folders to read.
+            type: The kind of the rows that state none.
+            reading: Options for `read_entries`, such as `name_column`.
+
+        Example:
+            films = Catalog.load("films.csv", type="film")
         """
         return cls._of_matcher(load(paths, type, **reading))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a compiled file, which appears whole or not at all. It never replaces a file of another sort."""
+        """Write a compiled catalog, which `load` opens quickly.
+
+        The file appears only when it is complete, and it never replaces a file that is not a compiled catalog.
+
+        Example:
+            films.save("films.ndc")
+        """
         with locked(Path(path)):
             write(self._matcher, Path(path))
 
@@ -64,7 +76,7 @@ class Catalog:
         return self._of_matcher, (self._matcher,)
 
     def matcher(self) -> Matcher:
-        """The catalog as it stands. Later changes leave it as it is."""
+        """Return a snapshot of the catalog for matching. Later changes do not affect it."""
         return self._matcher
 
     def __len__(self) -> int:
@@ -77,20 +89,40 @@ class Catalog:
         return f"<Catalog of {len(self):,} entries>"
 
     def get(self, entry_id: str) -> Entry | None:
+        """Return the entry with this id, or None.
+
+        Example:
+            Catalog([Entry("Heat", id="f-103")]).get("f-103")
+        """
         matcher = self._matcher
         return next(map(matcher.entry, matcher.rows_of([entry_id])), None)
 
     def add(self, *entries: str | Entry | Mapping[str, Any], type: str = ANY_NAME) -> list[Entry]:
-        """Add names, entries or dicts, each in place of any entry with its id. Returns the entries."""
+        """Add entries, and return them. Each one replaces any entry with the same id.
+
+        Args:
+            entries: Names, `Entry` objects, or dicts with the columns of a catalog file.
+            type: The kind of the entries that state none.
+
+        Example:
+            films.add("Oppenheimer", {"name": "Dune", "year": 2021}, type="film")
+        """
         added = merge_by_id(_as_entries(entries, type))
         with self._lock:
             self._matcher = with_entries(self._matcher, added)
         return list(added.values())
 
     def remove(self, *entries: str | Entry) -> list[Entry]:
-        """Remove entries, given as themselves, by id or by name. Returns what was removed.
+        """Remove entries, and return them.
 
-        If one is not in the catalog, that is an error and nothing is removed.
+        Args:
+            entries: `Entry` objects, ids or names. A name removes every entry with that name.
+
+        Raises:
+            NamedropError: If one is not in the catalog. Then nothing is removed.
+
+        Example:
+            films.remove("Oppenheimer")
         """
         with self._lock:
             matcher = self._matcher
@@ -119,7 +151,7 @@ _live: "weakref.WeakSet[Catalog]" = weakref.WeakSet()
 
 
 def _renew_locks() -> None:
-    """A forked child has none of the threads that may have held a lock."""
+    """Give each catalog a new lock after a fork, since the child lacks the thread that may have held the old one."""
     for catalog in _live:
         catalog._lock = threading.Lock()
 

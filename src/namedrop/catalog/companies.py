@@ -6,6 +6,7 @@ from namedrop.catalog.keys import SMALL_WORDS
 from namedrop.text.common import EVERYDAY, rank
 from namedrop.text.fold import fold
 
+_COMMONEST_WORDS = EVERYDAY // 8
 _LEGAL_FORMS = frozenset(
     "inc incorporated ltd limited llc lp plc corp corporation co company gmbh ag se sa sas spa nv bv ab oyj asa kgaa "
     "sab fc cf afc sc sk jk пао оао зао ао ооо".split()
@@ -39,7 +40,7 @@ def without_legal_form(name: str) -> str:
     if len(chunks) > name.count(" ") or not chunks:
         return name
     rest = " ".join(chunks).rstrip(",")
-    return rest if len(key := fold(rest)) > 1 and rank(key) > EVERYDAY // 8 else name
+    return rest if len(key := fold(rest)) > 1 and rank(key) > _COMMONEST_WORDS else name
 
 
 def without_descriptors(words: list[str]) -> list[str]:

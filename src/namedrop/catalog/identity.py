@@ -13,37 +13,38 @@ _Item = TypeVar("_Item")
 
 
 def is_public_id(entry_id: str) -> bool:
-    """IMDb's and Wikidata's ids mean one thing in every file."""
+    """Tell whether an id is from IMDb or Wikidata, and so means the same thing in every file."""
     return _PUBLIC_ID.fullmatch(entry_id) is not None
 
 
 def stated_kind(entry_type: str) -> str | None:
-    """One spelling for `Movies` and `film`, or None if no kind is stated."""
+    """Return one spelling for a kind, the same for `Movies` and `film`, or None if no kind is stated."""
     if entry_type == ANY_NAME:
         return None
     return kind if (kind := model_kind(entry_type)) != ANY_NAME else fold(entry_type)
 
 
 def folded_names(*names: str) -> set[str]:
+    """Return the folded names. One that folds to nothing stays as it is."""
     return {fold(name) or name for name in names}
 
 
 def linked(items: Sequence[_Item], keys_of: Callable[[_Item], Iterable[Hashable]]) -> list[list[_Item]]:
-    """The items in groups that share a key, directly or through other items. Each group keeps their order."""
-    leaders = list(range(len(items)))
+    """Group the items that share a key, directly or through other items. Each group keeps the items' order."""
+    parents = list(range(len(items)))
 
-    def leader(at: int) -> int:
-        while leaders[at] != at:
-            leaders[at] = leaders[leaders[at]]
-            at = leaders[at]
+    def root(at: int) -> int:
+        while parents[at] != at:
+            parents[at] = parents[parents[at]]
+            at = parents[at]
         return at
 
     holders: dict[Hashable, int] = {}
     for at, item in enumerate(items):
         for key in keys_of(item):
-            ours, theirs = leader(at), leader(holders.setdefault(key, at))
-            leaders[ours] = theirs
+            ours, theirs = root(at), root(holders.setdefault(key, at))
+            parents[ours] = theirs
     groups: dict[int, list[_Item]] = {}
     for at, item in enumerate(items):
-        groups.setdefault(leader(at), []).append(item)
+        groups.setdefault(root(at), []).append(item)
     return list(groups.values())

@@ -11,6 +11,9 @@ from namedrop.text.fold import fold_words
 _MOST_WORDS = 8
 _VOWELS = str.maketrans("", "", "aeiou")
 _COMMON_PART = 20_000
+"""Each half of a compound word must rank below this."""
+
+_SHORTEST_PART, _LONGEST_COMPOUND = 4, 19
 INNER_CAPITAL = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu})")
 _POSSESSIVE = regex.compile(r"['’]s\b")
 
@@ -56,7 +59,9 @@ def add_loose_initials(keys: Keys, name: str, *, is_title: bool) -> None:
 
 def compound_parts(word: str) -> list[list[str]]:
     """Return the ways to read a folded word as two common ones."""
-    pairs = ([word[:cut], word[cut:]] for cut in range(4, len(word) - 3)) if len(word) < 20 else ()
+    if len(word) > _LONGEST_COMPOUND:
+        return []
+    pairs = ([word[:cut], word[cut:]] for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1))
     return [pair for pair in pairs if max(map(rank, pair)) < _COMMON_PART]
 
 

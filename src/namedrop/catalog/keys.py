@@ -9,6 +9,9 @@ ARTICLES = frozenset("the a an el la los las le les l il der die das".split())
 _INNER_ARTICLES = frozenset(("the", "a", "an"))
 SMALL_WORDS = _INNER_ARTICLES | frozenset("of and in on to for de del la el los las y".split())
 
+_SHORT_NAME_LETTERS = 8
+"""In a name this short, "and" is only ever spelled "n": it is not dropped or translated."""
+
 
 class Sign(IntEnum):
     """What a key needs beside its letters."""
@@ -32,7 +35,7 @@ class Keys(dict[tuple[str, Sign], Form]):
     """Each key and sign with the form that gave it first."""
 
     def add_key(self, key: str, form: Form, sign: Sign = Sign.NONE) -> None:
-        """Add letters as they are."""
+        """Add one key as it is, unless it is there already."""
         self.setdefault((key, sign), form)
 
     def add(self, words: list[str], form: Form, sign: Sign = Sign.NONE) -> None:
@@ -51,7 +54,7 @@ class Keys(dict[tuple[str, Sign], Form]):
                 [each[0], *(word for word in each[1:-1] if word not in _INNER_ARTICLES), each[-1]] for each in variants
             ]
         if "and" in words:
-            joiners = ("n", "y", "") if sum(map(len, words)) > 8 else ("n",)
+            joiners = ("n", "y", "") if sum(map(len, words)) > _SHORT_NAME_LETTERS else ("n",)
             variants += [
                 [joiner if word == "and" else word for word in each] for each in variants for joiner in joiners
             ]

@@ -26,7 +26,7 @@ KINDS = (ANY_NAME, *_SYNONYMS)
 WORK_KINDS = ("film", "tv", "book", "song", "album", "game")
 
 # Narrower than a kind, so that a label with such a name is a type of its own.
-_SORTS = {
+_SUBKINDS = {
     "tv": "cartoon podcast",
     "brand": "airline bank stock ticker equity startup chain restaurant automaker carmaker maker carrier operator "
     "insurer publisher studio newspaper outlet channel website platform employer competitor vendor",
@@ -47,7 +47,7 @@ def _by_word(words_of_kinds: dict[str, str]) -> dict[str, str]:
 
 
 _KIND_OF = _by_word(_SYNONYMS)
-_NEAREST_KIND_OF = _by_word(_SORTS) | _KIND_OF | _by_word({TERM: _TERMS})
+_NEAREST_KIND_OF = _by_word(_SUBKINDS) | _KIND_OF | _by_word({TERM: _TERMS})
 
 
 def _look_up(word: str, kinds: dict[str, str]) -> str | None:

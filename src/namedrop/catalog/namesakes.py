@@ -1,4 +1,4 @@
-"""Choose among the entries that one stretch of a post may name."""
+"""Choose among the entries that one span of a post may name."""
 
 import re
 from collections.abc import Callable, Collection
@@ -15,6 +15,8 @@ from namedrop.text.usage import usage
 _YEAR = re.compile(r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])")
 _YEAR_REACH = 120
 _ASSOCIATE_REACH = 300
+_RECENCY: dict[int | None, int] = {0: -2, 1: -1, -1: -1}
+"""Sort keys by an entry's age in years: one from the post's year is first, then one from a year before or after."""
 
 
 def rank_entries(
@@ -33,8 +35,7 @@ def rank_entries(
     years = years_near(text, candidate)
     # "Hobbit 2" is the second of the films called "The Hobbit: ...".
     number = sequel_number(surface) if candidate.match == "sequel" else None
-    series = sorted((each.entry.year, each.entry.id) for each in profiles if each.entry.year and ":" in each.entry.name)
-    numbered = series[number - 1][1] if number and number <= len(series) else None
+    numbered = _id_in_series(profiles, number) if number else None
 
     def form_of(profile: Profile) -> Form:
         return profile.forms.get(key, candidate.form)
@@ -43,16 +44,17 @@ def rank_entries(
         entry, form = profile.entry, form_of(profile)
         age = None if year is None or entry.year is None else year - entry.year
         is_part = form >= Form.MAIN
+        # Lower sorts first, and each line only breaks the ties of those above it.
         return (
-            years.get(entry.year, inf),
+            years.get(entry.year, inf),  # its year is written nearby
             -associates_near(text, candidate, profile),
-            age is not None and age < -1,
-            is_part and candidate.form < Form.MAIN,
+            age is not None and age < -1,  # it came out over a year after the post
+            is_part and candidate.form < Form.MAIN,  # only a part of its name matches, and all of another's
             entry.id not in named_ids,
             entry.id != numbered or form != candidate.form,
-            form == Form.FULL and fold(entry.name) != key,
-            form > Form.INITIALS and form,
-            0 if age is None else -2 if age == 0 else -1 if abs(age) == 1 else 0,
+            form == Form.FULL and fold(entry.name) != key,  # its name matches only in a variant
+            form > Form.INITIALS and form,  # among loose short forms, the closest
+            _RECENCY.get(age, 0),
             inf if entry.popularity is None else -entry.popularity,
             # A short form goes to the name that people write most, and a series' name to its first work.
             -usage("".join(profile.words)).zipf if is_part else 0,
@@ -61,6 +63,15 @@ def rank_entries(
         )
 
     return [(profile.entry, match_of(form_of(profile), candidate.change)) for profile in sorted(profiles, key=order)]
+
+
+def _id_in_series(profiles: list[Profile], number: int) -> str | None:
+    """Return the id of the entry with this number, counted by year among those that have a subtitle."""
+    series = sorted((each.entry.year, each.entry.id) for each in profiles if each.entry.year and ":" in each.entry.name)
+    if number > len(series):
+        return None
+    _, entry_id = series[number - 1]
+    return entry_id
 
 
 def associates_near(text: str, candidate: Candidate, profile: Profile) -> int:

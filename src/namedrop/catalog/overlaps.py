@@ -1,4 +1,4 @@
-"""Thin out and join the candidates of one post that are the same mention."""
+"""Remove duplicates among the candidates of one post, and join those that are parts of one mention."""
 
 import regex
 
@@ -9,6 +9,9 @@ from namedrop.text.span import overlap
 
 _REACH = 8
 """Candidates come in order of start, and only ones this near overlap."""
+
+_TYPO_SLACK = 3
+"""A typo whose ends are within this many characters of a better match, in total, is the same mention."""
 
 _INSIDE_A_NAME = regex.compile(r""" +(?:\p{Lu}\.? +|["“]\w+["”] +)?""")
 
@@ -48,6 +51,7 @@ def with_parts_joined(text: str, candidates: list[Candidate]) -> list[Candidate]
 
 
 def _is_repeat(candidate: Candidate, other: Candidate) -> bool:
+    """Tell whether a candidate adds nothing to another one that overlaps it."""
     is_inside = other.start <= candidate.start and candidate.end <= other.end
     is_smaller = is_inside and other.end - other.start > candidate.end - candidate.start
     # The model sees "#ManOfSteel" as one word, so context could not choose between it and "Steel".
@@ -59,11 +63,12 @@ def _is_repeat(candidate: Candidate, other: Candidate) -> bool:
     if is_smaller and candidate.form >= Form.TRIMMED:
         return other.change != Change.TYPO or other.form < candidate.form
     if candidate.change == Change.TYPO != other.change and other.form <= max(candidate.form, Form.SUB):
-        return is_inside or abs(other.start - candidate.start) + abs(other.end - candidate.end) < 4
+        return is_inside or abs(other.start - candidate.start) + abs(other.end - candidate.end) <= _TYPO_SLACK
     return False
 
 
 def _is_without_article(text: str, candidate: Candidate, other: Candidate) -> bool:
+    """Tell whether a candidate is the other one without its leading article."""
     return (
         other.end == candidate.end
         and (other.change == Change.TYPO) == (candidate.change == Change.TYPO)

@@ -1,4 +1,4 @@
-"""What is worked out once from an entry that has a candidate."""
+"""Facts about an entry that are computed once, when it first has a candidate."""
 
 import re
 from functools import cached_property
@@ -17,8 +17,11 @@ _NOT_A_NAME = re.compile(r"://|^[\W\d]*$")
 _MOST_WORDS = 4
 _MOST_ITEMS = 40
 _LONGEST_CELL = 1000
-_TELLING_ZIPF = 3.6
+_ORDINARY_ZIPF = 3.6
 """A phrase that is commoner than this in lower case, such as a genre, says nothing about an entry."""
+
+_NAME_LOWER_SHARE = 0.3
+"""A phrase that is in lower case less often than this is a name, however common it is."""
 
 
 class Profile:
@@ -56,9 +59,12 @@ class Profile:
         return fold_words(self.core_name)
 
     def count_associates(self, spaced_words: str) -> int:
-        """Count the names from its own columns, such as an author or a club, among folded words set in spaces."""
+        """Count the names from its own columns, such as an author or a club, that a text has.
+
+        `spaced_words` is the text's folded words, with a space before and after each.
+        """
         present = {name for spelled, name in self._associates.items() if spelled in spaced_words}
-        return sum(self._is_telling(name.split()) for name in present)
+        return sum(self._is_distinctive(name.split()) for name in present)
 
     @cached_property
     def _associates(self) -> dict[str, str]:
@@ -74,15 +80,19 @@ class Profile:
         return spelled
 
     def _items(self) -> list[str]:
+        """Return the items in the entry's text columns, except the columns that the matcher reads."""
         items = []
         for header, cell in self.entry.meta.items():
-            for value in (cell if isinstance(cell, list) else [cell]) if role_of(header) is None else ():
+            if role_of(header) is not None:
+                continue
+            for value in cell if isinstance(cell, list) else [cell]:
                 if isinstance(value, str) and len(value) <= _LONGEST_CELL:
                     items += _ITEM_BREAK.split(value)[:_MOST_ITEMS]
         return items
 
-    def _is_telling(self, words: list[str]) -> bool:
+    def _is_distinctive(self, words: list[str]) -> bool:
+        """Tell whether a phrase is distinctive enough to be evidence for the entry."""
         key = "".join(words)
         if len(key) < 3 or all(word in self.words or word in SMALL_WORDS for word in words):
             return False
-        return usage(key).lower_zipf < _TELLING_ZIPF or usage(key).lower_share < 0.3
+        return usage(key).lower_zipf < _ORDINARY_ZIPF or usage(key).lower_share < _NAME_LOWER_SHARE

@@ -6,6 +6,9 @@ from namedrop.catalog.candidate import Candidate, Form
 from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 
+_REACH = 40
+"""How far ahead in the list of candidates to look for a subtitle."""
+
 _SERIAL_KINDS = frozenset(("name", "film", "tv", "book", "game"))
 _NUMBER = re.compile(
     r"""[ :]{0,3}(?:(?:part|pt\.?|vol\.?)[ ]?)?(?P<number>[1-9]|(?<=[ ])(?:i{2,3}|iv|vi{1,3}|ix))
@@ -19,11 +22,15 @@ _CLOSING_NUMBER = re.compile(r"(?:[1-9]|\b(?:i{2,3}|iv|vi{1,3}|ix))$", re.IGNORE
 
 
 def sequel_number(surface: str) -> int | None:
+    """Return the sequel number at the end of a text, in digits or Roman numerals, or None."""
     found = _CLOSING_NUMBER.search(surface)
-    return _ROMAN.get(fold(found[0])) or int(found[0]) if found else None
+    if found is None:
+        return None
+    return _ROMAN.get(fold(found[0])) or int(found[0])
 
 
 def with_sequels(tokens: Tokens, candidates: list[Candidate]) -> list[Candidate]:
+    """Add a longer candidate for each title that a sequel number follows, and return all of them in order."""
     added = []
     for position, candidate in enumerate(candidates):
         number = _NUMBER.match(tokens.text, candidate.end)
@@ -33,14 +40,15 @@ def with_sequels(tokens: Tokens, candidates: list[Candidate]) -> list[Candidate]
             continue
         if tokens.text[candidate.end - 1].isdigit():
             continue
-        later = [other for other in candidates[position + 1 : position + 40] if other.kind == candidate.kind]
+        later = [other for other in candidates[position + 1 : position + _REACH] if other.kind == candidate.kind]
         ends = {number.end(): candidate.rows}
         for other in later:
             rows = tuple(row for row in other.rows if row in candidate.rows) if other.match == "sub" else ()
             if rows and _BEFORE_SUBTITLE.fullmatch(tokens.text, number.end(), other.start):
                 ends[other.end] = rows
         for end, rows in ends.items():
-            if not any(other[:2] == (candidate.start, end) for other in later):  # unless the catalog has it
-                stop = tokens.covering(candidate.start, end)[1]
+            is_listed = any(other.start == candidate.start and other.end == end for other in later)
+            if not is_listed:
+                _, stop = tokens.covering(candidate.start, end)
                 added.append(candidate._replace(end=end, stop=stop, match="sequel", rows=rows, form=Form.SEQUEL))
     return sorted(candidates + added) if added else candidates

@@ -40,12 +40,7 @@ def spellings(entry: Entry) -> Keys:
     for alias in entry.aliases:
         _add_listed(keys, alias, Form.ALIAS)
     if entry.meta and has_roles(entry):
-        for handle in handles(entry):
-            keys.add_key(fold(handle), Form.ALIAS, Sign.AT)
-        for ticker in map(fold, tickers(entry)):
-            keys.add_key(ticker, Form.ALIAS, Sign.DOLLAR)
-            if len(ticker) > 1 and not ticker.isdigit():
-                keys.add_key(ticker, Form.TICKER, Sign.CAPITALS)
+        _add_handles_and_tickers(keys, entry)
     if len(words) < 2:
         return keys
     kind = nearest_kind(entry.type)
@@ -87,6 +82,15 @@ def core_name(name: str, kind: str) -> str:
     return name if kind in WORK_KINDS else without_legal_form(name)
 
 
+def _add_handles_and_tickers(keys: Keys, entry: Entry) -> None:
+    for handle in handles(entry):
+        keys.add_key(fold(handle), Form.ALIAS, Sign.AT)
+    for ticker in map(fold, tickers(entry)):
+        keys.add_key(ticker, Form.ALIAS, Sign.DOLLAR)
+        if len(ticker) > 1 and not ticker.isdigit():
+            keys.add_key(ticker, Form.TICKER, Sign.CAPITALS)
+
+
 def _without_cashtags(keys: Keys, entry: Entry) -> Keys:
     """Drop the initials that an alias says need a $."""
     for alias in entry.aliases:
@@ -105,11 +109,8 @@ def _with_two_letters(spelling: str) -> str:
 def _add_listed(keys: Keys, spelling: str, form: Form) -> list[str]:
     """Add a spelling with the sign that is a part of it. Return its words, or none if it needs a sign."""
     words = fold_words(spelling)
-    if (
-        words
-        and (spelling[0] in SIGNS_BEFORE or spelling[-1] in SIGNS_AFTER)
-        and (signed := _SIGNED.fullmatch(spelling))
-    ):
+    may_have_sign = words and (spelling[0] in SIGNS_BEFORE or spelling[-1] in SIGNS_AFTER)
+    if may_have_sign and (signed := _SIGNED.fullmatch(spelling)):
         sign = SIGNS_BEFORE.get(signed["before"]) or SIGNS_AFTER[signed["after"]]
         keys.add_key("".join(words), form, sign)
         for pattern in _SPOKEN_SIGNS.get(sign, ()):

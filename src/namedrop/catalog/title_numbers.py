@@ -16,6 +16,8 @@ _NUMBER_SPELLINGS = {spelling: spellings for spellings in _NUMBERS for spelling 
 
 
 class Numbered(NamedTuple):
+    """A title, split into its stem and its closing number."""
+
     stem: list[str]
     part: list[str]
     """The word for "part", if there is one."""

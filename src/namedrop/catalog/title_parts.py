@@ -10,7 +10,12 @@ from namedrop.text.common import EVERYDAY, rank
 from namedrop.text.fold import fold_words
 
 TITLE_BREAK = re.compile(r":\s|：|\s[-–—]\s|—")
-_JOINTS = frozenset(("and", "or", "vs", "y"))
+_CONJUNCTIONS = frozenset(("and", "or", "vs", "y"))
+_SHORTEST_SUBTITLE = 5
+"""In letters, without articles."""
+
+# A subtitle of one word, or a phrase, names the title only if it has a word that is rarer than this rank.
+_COMMON_IN_SUBTITLE, _COMMON_IN_PHRASE = EVERYDAY // 2, EVERYDAY // 4
 
 
 def add_title_parts(keys: Keys, name: str, words: list[str]) -> None:
@@ -18,7 +23,7 @@ def add_title_parts(keys: Keys, name: str, words: list[str]) -> None:
     _add_sequels(keys, words)
     if len(parts := TITLE_BREAK.split(name)) > 1:
         _add_parts(keys, [part_words for part in parts if (part_words := fold_words(part))])
-    elif len(words) > 4 and not _JOINTS.isdisjoint(words):
+    elif len(words) > 4 and not _CONJUNCTIONS.isdisjoint(words):
         _add_phrases(keys, words)
 
 
@@ -50,17 +55,17 @@ def _add_parts(keys: Keys, parts: list[list[str]]) -> None:
     for subtitle in subtitles:
         content = [word for word in subtitle if word not in ARTICLES]
         # "Part Two" and "The Movie" name nothing.
-        if len("".join(content)) < 5 or content[0] in PART_WORDS or content[0] == "season":
+        if len("".join(content)) < _SHORTEST_SUBTITLE or content[0] in PART_WORDS or content[0] == "season":
             continue
-        if len(content) > 1 or rank(content[0]) > EVERYDAY // 2:
+        if len(content) > 1 or rank(content[0]) > _COMMON_IN_SUBTITLE:
             keys.add(subtitle, Form.SUB)
             add_initials(keys, subtitle)
 
 
 def _add_phrases(keys: Keys, words: list[str]) -> None:
     """Add what stands before and after the first "and", as "Harry Potter" and "the Goblet of Fire" do."""
-    joint = next(position for position, word in enumerate(words) if word in _JOINTS)
-    for phrase in (words[:joint], words[joint + 1 :]):
+    conjunction = next(position for position, word in enumerate(words) if word in _CONJUNCTIONS)
+    for phrase in (words[:conjunction], words[conjunction + 1 :]):
         content = [word for word in phrase if word not in SMALL_WORDS and len(word) > 1]
-        if len(content) > 1 and max(map(rank, content)) > EVERYDAY // 4:
+        if len(content) > 1 and max(map(rank, content)) > _COMMON_IN_PHRASE:
             keys.add(phrase, Form.PHRASE)
