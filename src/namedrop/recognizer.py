@@ -1,4 +1,4 @@
-"""The one way from posts to entities."""
+"""The `Recognizer`, through which every interface turns posts into results."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +16,7 @@ from namedrop.resolve import (
     add_open_entities,
     choose_mentions,
     choose_near_misses,
-    with_users_verdicts,
+    with_always_counted,
 )
 from namedrop.results.result import Entity, Explanation, Result
 from namedrop.text.patterns import find_addresses, find_patterns
@@ -27,6 +27,7 @@ BATCH_POSTS = 2048
 BATCH_CHARACTERS = 300_000
 
 _Findings = tuple[tuple[Entity, ...], tuple[Explanation, ...] | None, tuple[Entity, ...]]
+"""A result's entities, candidates and near misses."""
 
 
 class Recognizer:
@@ -35,8 +36,12 @@ class Recognizer:
     Args:
         catalog: A `Catalog`, or names and entries to make one from.
         model: `default`, `accurate`, or a model's folder.
-        threshold: The least score to keep, from 0 to 1. By default, the model's own.
-        explain: Also return every catalog candidate, with its score, its reasons and what became of it.
+        threshold: The lowest score to keep, from 0 to 1. By default, the model's own.
+        explain: Also return every catalog candidate, with its score, its reasons and its outcome.
+
+    Example:
+        films = Recognizer(Catalog(["Frozen", "Interstellar"], type="film"))
+        result = films.tag("just watched Interstellar in Madrid")
     """
 
     def __init__(
@@ -70,23 +75,61 @@ class Recognizer:
 
     @property
     def mention_threshold(self) -> float:
-        """The least score that a catalog mention needs."""
+        """The lowest score that a catalog mention needs."""
         return self._model.find_threshold if self.threshold is None else self.threshold
 
     def tag(self, post: str | Post) -> Result:
-        """Every entity in a post, with catalog mentions among them."""
+        """Return a result with every entity in a post, including the catalog mentions.
+
+        Args:
+            post: A text, or a `Post` if its id or date is known.
+
+        Example:
+            result = Recognizer().tag("lunch with Maria in Madrid")
+            print([(entity.text, entity.type) for entity in result.entities])
+        """
         return next(self.tag_many([post]))
 
     def find(self, post: str | Post) -> Result:
-        """The catalog mentions in a post."""
+        """Return a result with only the catalog mentions in a post. They are the same ones that `tag` gives.
+
+        Args:
+            post: A text, or a `Post` if its id or date is known.
+
+        Example:
+            result = Recognizer(["Interstellar"]).find("just watched Interstellar")
+            print([mention.entry.name for mention in result.entities])
+        """
         return next(self.find_many([post]))
 
     def tag_many(self, posts: Iterable[str | Post], *, batch_size: int = BATCH_POSTS) -> Iterator[Result]:
-        """`tag` for each post, lazily and in order. It reads up to `batch_size` posts ahead."""
+        """Yield the result of `tag` for each post, lazily and in order.
+
+        This is several times faster than calling `tag` for each.
+
+        Args:
+            posts: Texts or `Post` objects. One with no id gets its position, counted from 1.
+            batch_size: How many posts to read ahead. Pass 1 if posts arrive slowly.
+
+        Example:
+            for result in recognizer.tag_many(read_posts("posts.csv")):
+                print(result.post.id, result.entities)
+        """
         return self._results(_checked(posts, batch_size), batch_size, tag=True)
 
     def find_many(self, posts: Iterable[str | Post], *, batch_size: int = BATCH_POSTS) -> Iterator[Result]:
-        """`find` for each post, lazily and in order. It reads up to `batch_size` posts ahead."""
+        """Yield the result of `find` for each post, lazily and in order.
+
+        This is several times faster than calling `find` for each.
+
+        Args:
+            posts: Texts or `Post` objects. One with no id gets its position, counted from 1.
+            batch_size: How many posts to read ahead. Pass 1 if posts arrive slowly.
+
+        Example:
+            for result in recognizer.find_many(read_posts("posts.csv")):
+                print(result.post.id, result.entities)
+        """
         return self._results(_checked(posts, batch_size), batch_size, tag=False)
 
     def _results(self, posts: Iterable[str | Post], batch_size: int, *, tag: bool) -> Iterator[Result]:
@@ -97,9 +140,11 @@ class Recognizer:
             yield from [Result(post, *findings[key]) for post, key in zip(batch, keys, strict=True)]
 
     def _recognize(self, posts: Sequence[tuple[str, int | None]], tag: bool) -> list[_Findings]:
+        """Match, score and resolve one batch of posts, each given as its text and year."""
         matcher = self.catalog.matcher()
         matched = matcher.candidates([text for text, _ in posts])
-        queries = {number: Query(*found, posts[number][1], matcher) for number, found in matched.items()}
+        years = [year for _, year in posts]
+        queries = {number: Query(*found, years[number], matcher) for number, found in matched.items()}
         if tag:
             queries = {
                 number: queries.get(number) or Query(Tokens(text), (), year)
@@ -108,17 +153,18 @@ class Recognizer:
         findings: list[_Findings] = [((), () if self.explain else None, ())] * len(posts)
         predictions = self._model.predict(list(queries.values()), tag=tag, explain=self.explain)
         for (number, query), prediction in zip(queries.items(), predictions, strict=True):
-            findings[number] = self._settle(query, prediction, tag)
+            findings[number] = self._resolve(query, prediction, tag)
         return findings
 
-    def _settle(self, query: Query, prediction: Prediction, tag: bool) -> _Findings:
+    def _resolve(self, query: Query, prediction: Prediction, tag: bool) -> _Findings:
+        """Turn the model's prediction for one post into entities, explanations and near misses."""
         model, tokens = self._model, query.tokens
         entities: list[Entity] = []
         explanations: tuple[Explanation, ...] | None = () if self.explain else None
         near_misses: tuple[Entity, ...] = ()
         if prediction.scores:
             threshold = self.mention_threshold
-            prediction = with_users_verdicts(query, prediction)
+            prediction = with_always_counted(query, prediction)
             best = max(prediction.scores)
             if self.explain or best >= min(threshold, NEAR_MISS_SCORE):
                 addresses = find_addresses(tokens)
@@ -139,7 +185,7 @@ class Recognizer:
 
 
 def _open_model(source: str | os.PathLike[str]) -> Model:
-    """Recognizers share a loaded model for as long as its folder is unchanged."""
+    """Return a loaded model. Recognizers share it for as long as its manifest is unchanged."""
     folder = locate_model(source)
     return _load_once(folder, (folder / MANIFEST).read_bytes() if (folder / MANIFEST).is_file() else b"")
 
@@ -158,6 +204,7 @@ def _checked(posts: Iterable[str | Post], batch_size: int) -> Iterable[str | Pos
 
 
 def _batches(posts: Iterable[str | Post], size: int) -> Iterator[list[Post]]:
+    """Check the posts, give each a string id, and yield them in batches that are limited in number and length."""
     batch: list[Post] = []
     characters = 0
     try:
@@ -175,7 +222,7 @@ def _batches(posts: Iterable[str | Post], size: int) -> Iterator[list[Post]]:
                 yield batch
                 batch, characters = [], 0
     except Exception:
-        if batch:  # the posts before a fault still get their results
+        if batch:  # the posts before an error still get their results
             yield batch
         raise
     if batch:

@@ -1,4 +1,4 @@
-"""Settle a post's scored candidates, tagged spans and patterns into entities that do not overlap."""
+"""Resolve a post's scored candidates, tagged spans and patterns into entities that do not overlap."""
 
 import re
 from bisect import bisect_left
@@ -26,27 +26,30 @@ _LOOSE_TYPES = ("DATE", "TIME")
 
 
 class _Taken:
-    """Stretches of a text that do not overlap."""
+    """Spans of a text that do not overlap, in order."""
 
     def __init__(self, spans: Iterable[Span | Entity] = ()) -> None:
-        self._spans = [span[:2] for span in spans]
+        self._spans = [(span.start, span.end) for span in spans]
 
     def overlaps(self, start: int, end: int) -> bool:
+        """Tell whether any taken span overlaps this one."""
         after = bisect_left(self._spans, (end,))
         return after > 0 and self._spans[after - 1][1] > start
 
     def contains(self, start: int, end: int) -> bool:
+        """Tell whether a taken span holds the whole of this one."""
         after = bisect_left(self._spans, (start + 1,))
         return after > 0 and self._spans[after - 1][1] >= end
 
     def claim(self, start: int, end: int) -> bool:
+        """Take this span if it is free, and tell whether it was."""
         if self.overlaps(start, end):
             return False
         self._spans.insert(bisect_left(self._spans, (start,)), (start, end))
         return True
 
 
-def with_users_verdicts(query: Query, prediction: Prediction) -> Prediction:
+def with_always_counted(query: Query, prediction: Prediction) -> Prediction:
     """Give a full score to each candidate that the catalog says always counts."""
     certain = [number for number, candidate in enumerate(query.candidates) if candidate.always_counts]
     if not certain:
@@ -60,7 +63,7 @@ def with_users_verdicts(query: Query, prediction: Prediction) -> Prediction:
 def choose_mentions(
     query: Query, prediction: Prediction, threshold: float, addresses: Sequence[Span], *, explain: bool
 ) -> tuple[list[Entity], tuple[Explanation, ...] | None]:
-    """Return the accepted catalog mentions in order and, if asked, what became of every candidate."""
+    """Return the accepted catalog mentions in order and, if `explain`, the outcome of every candidate."""
     candidates, scores = query.candidates, prediction.scores
     forbidden, taken = _Taken(addresses), _Taken()
 
@@ -69,20 +72,24 @@ def choose_mentions(
 
     outcomes: dict[int, str] = {}
     for number in sorted((number for number, score in enumerate(scores) if score >= threshold), key=priority):
-        start, end = candidates[number][:2]
-        is_address = forbidden.overlaps(start, end)
-        outcomes[number] = "in address" if is_address else "accepted" if taken.claim(start, end) else "overlap"
+        candidate = candidates[number]
+        if forbidden.overlaps(candidate.start, candidate.end):
+            outcomes[number] = "in address"
+        else:
+            outcomes[number] = "accepted" if taken.claim(candidate.start, candidate.end) else "overlap"
 
     accepted = (candidates[number] for number, outcome in outcomes.items() if outcome == "accepted")
     named = {each.rows[0] for each in accepted if len(each.rows) == 1}
     mentions, explanations = [], []
-    for _, same_span in groupby(range(len(candidates)), lambda number: candidates[number][:2]):
+    for _, same_span in groupby(
+        range(len(candidates)), lambda number: (candidates[number].start, candidates[number].end)
+    ):
         numbers = list(same_span)
         for number in numbers:
             outcome = outcomes.get(number, "low score")
             if outcome == "accepted" or explain:
-                rivals = [candidates[other] for other in sorted(numbers, key=priority) if other != number]
-                entity = _as_entity(query, [candidates[number], *rivals], scores[number], named)
+                others = [candidates[other] for other in sorted(numbers, key=priority) if other != number]
+                entity = _as_entity(query, [candidates[number], *others], scores[number], named)
                 if explain:
                     reasons = prediction.reasons[number] if prediction.reasons else Reasons()
                     explanations.append(Explanation(entity, outcome).with_reasons(*reasons))
@@ -94,8 +101,9 @@ def choose_mentions(
 def choose_near_misses(
     query: Query, scores: Sequence[float], threshold: float, mentions: Sequence[Entity], addresses: Sequence[Span]
 ) -> tuple[Entity, ...]:
-    """Return the best rejected candidates of the stretches that no mention has taken, in order."""
-    rejected = [pair for pair in zip(scores, query.candidates, strict=True) if NEAR_MISS_SCORE <= pair[0] < threshold]
+    """Return the best rejected candidates that overlap no mention and no address, in order."""
+    scored = zip(scores, query.candidates, strict=True)
+    rejected = [(score, candidate) for score, candidate in scored if NEAR_MISS_SCORE <= score < threshold]
     if not rejected:
         return ()
     rejected.sort(key=lambda pair: _priority(*pair))
@@ -109,6 +117,7 @@ def choose_near_misses(
 
 
 def _priority(score: float, candidate: Candidate) -> tuple[float, int, int, int, str]:
+    """Return a sort key that puts the best candidate first."""
     merit = score + _LENGTH_BONUS * log2(candidate.end - candidate.start)
     return -merit, candidate.change, candidate.form, candidate.start, candidate.kind
 
@@ -119,24 +128,28 @@ def _as_entity(query: Query, same_span: list[Candidate], score: float, named: se
     assert matcher is not None
     ranked = (pair for each in same_span for pair in rank_entries(text, each, matcher.profile, query.year, named))
     (entry, match), *others = islice(ranked, 1 + MAX_ALTERNATIVES)
-    start, end = same_span[0][:2]
+    start, end = same_span[0].start, same_span[0].end
     return Entity(start, end, text[start:end], entry.type, score, match, entry, tuple(other for other, _ in others))
 
 
 def _with_own_punctuation(text: str, mentions: list[Entity], forbidden: _Taken) -> list[Entity]:
-    """Take in the signs that belong to a name, as in "Help!" and "(500) Days of Summer"."""
+    """Extend mentions over the punctuation of their names, as in "Help!" and "(500) Days of Summer"."""
     for position, mention in enumerate(mentions):
         name = mention.entry.name if mention.entry else ""
         if mention.match == "full" and not (name[0].isalnum() and name[-1].isalnum()) and (edges := _EDGES.match(name)):
-            start = mention.start - len(edges[1]) * text.endswith(edges[1], 0, mention.start)
-            end = mention.end + len(edges[2]) * text.startswith(edges[2], mention.end)
+            opening, closing = edges.groups()
+            start = mention.start - len(opening) if text.endswith(opening, 0, mention.start) else mention.start
+            end = mention.end + len(closing) if text.startswith(closing, mention.end) else mention.end
             if not forbidden.overlaps(start, end):
                 mentions[position] = mention._replace(start=start, end=end, text=text[start:end])
     return mentions
 
 
 def add_open_entities(text: str, mentions: list[Entity], tagged: list[Span], patterns: list[Span]) -> list[Entity]:
-    """Mentions come first, then patterns, then names. But a name keeps a date inside it, as "Black Friday" does."""
+    """Return the mentions together with the open entities that overlap nothing better, in order.
+
+    Mentions win over patterns, and patterns over tagged names. But a name keeps a date inside it: "Black Friday".
+    """
     spans = tagged or patterns
     if mentions or (tagged and patterns):
         taken, names = _Taken(mentions), _Taken(tagged)

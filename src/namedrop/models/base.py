@@ -10,6 +10,8 @@ from namedrop.text.tokens import Tokens
 
 
 class Query(NamedTuple):
+    """One post and its catalog candidates, as a model receives them."""
+
     tokens: Tokens
     candidates: Sequence[Candidate] = ()
     year: int | None = None
@@ -26,6 +28,8 @@ class Reasons(NamedTuple):
 
 
 class Prediction(NamedTuple):
+    """A model's answer to one query."""
+
     spans: list[Span]
     """Open entities in order, those under the threshold too."""
     scores: list[float]
@@ -35,14 +39,19 @@ class Prediction(NamedTuple):
 
 
 class Model(Protocol):
-    """A prediction never depends on the other queries of a call, and calls may come from many threads."""
+    """Tags open entities and scores catalog candidates.
+
+    A prediction never depends on the other queries of a call, and calls may come from many threads.
+    """
 
     types: tuple[str, ...]
     """The open types that it tags."""
     uses_patterns: bool
     """Whether dates, links and the like are added by pattern."""
     tag_threshold: float
+    """The lowest score that an open entity needs, unless the user sets one."""
     find_threshold: float
+    """The same for a catalog mention."""
 
     def predict(self, queries: Sequence[Query], *, tag: bool, explain: bool = False) -> list[Prediction]:
         """Score the candidates and, if `tag`, find the open entities."""

@@ -20,12 +20,13 @@ FORMAT_VERSION = 2
 MANIFEST = "model.json"
 DEFAULT_FOLDER = Path(__file__).with_name("default")
 
+_BLOCK_BYTES = 1 << 20
 _ENGINES = ("neural", "cascade", "nerit", "targetable")
-_MEND = "copy or train it again or, if it came with namedrop, reinstall"
+_HOW_TO_FIX = "copy or train it again or, if it came with namedrop, reinstall"
 
 
 def locate_model(name: str | os.PathLike[str]) -> Path:
-    """The folder of `default`, of `accurate`, or at a path."""
+    """Return the folder of `default`, of `accurate`, or of the model at a path."""
     if name == "default":
         return DEFAULT_FOLDER
     if name == "accurate":
@@ -39,7 +40,7 @@ def locate_model(name: str | os.PathLike[str]) -> Path:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    """The manifest, once every file that it lists has been checked."""
+    """Return a model's manifest, after checking every file that it lists."""
     if not (folder / MANIFEST).is_file():
         raise NamedropError(f"no model at {folder}: use default, accurate, or a folder that `namedrop train` wrote")
     try:
@@ -48,25 +49,26 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise NamedropError(f"the model at {folder} comes from a newer namedrop: upgrade namedrop")
         for name, checksum in manifest["files"].items():
             if not (folder / name).is_file() or _checksum(folder / name) != checksum:
-                raise NamedropError(f"the model file {folder / name} is missing or damaged: {_MEND}")
+                raise NamedropError(f"the model file {folder / name} is missing or damaged: {_HOW_TO_FIX}")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise NamedropError(f"the model file {folder / MANIFEST} is damaged: {_MEND}") from error
+        raise NamedropError(f"the model file {folder / MANIFEST} is damaged: {_HOW_TO_FIX}") from error
     return manifest
 
 
 def load_model(name: str | os.PathLike[str]) -> Model:
+    """Load `default`, `accurate` or the model at a path, with the engine that its manifest names."""
     folder = locate_model(name)
     manifest = read_manifest(folder)
     engine = import_module(f"namedrop.models.{manifest['engine']}.model")
     try:
         model: Model = engine.load(folder, manifest["settings"])
     except (KeyError, TypeError, ValueError) as error:
-        raise NamedropError(f"the model file {folder / MANIFEST} is damaged ({error}): {_MEND}") from error
+        raise NamedropError(f"the model file {folder / MANIFEST} is damaged ({error}): {_HOW_TO_FIX}") from error
     return model
 
 
 def check_model_target(folder: Path) -> None:
-    """Refuse to put a model in place of anything but a model. Training asks this before it starts."""
+    """Refuse to replace anything but a model or an empty folder. Training calls this before it starts."""
     if not folder.exists():
         return
     own = {MANIFEST}
@@ -81,7 +83,7 @@ def check_model_target(folder: Path) -> None:
 
 @contextmanager
 def writing_model(folder: Path, engine: str, settings: dict[str, Any]) -> Iterator[Path]:
-    """Yields a folder for the model's files. It gets its manifest and takes its place at the end."""
+    """Yield a temporary folder for a model's files. At the end, add the manifest and move it to `folder`."""
     check_model_target(folder)
     with atomic_folder(folder) as partial:
         yield partial
@@ -93,6 +95,6 @@ def writing_model(folder: Path, engine: str, settings: dict[str, Any]) -> Iterat
 def _checksum(path: Path) -> str:
     checksum = 0
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
+        while block := file.read(_BLOCK_BYTES):
             checksum = zlib.crc32(block, checksum)
     return f"{checksum:08x}"

@@ -19,17 +19,24 @@ from namedrop.tables.read import open_table
 from namedrop.tables.record import OnBad, Record, Unreadable, set_aside
 from namedrop.tables.sources import Source, is_on_disk, list_files
 
+_QUOTED_LENGTH = 40
+_DUPLICATE_WINDOW = 50
+"""A row is compared with this many earlier rows of its post, to remove duplicates."""
+
 _log = logging.getLogger("namedrop")
 
 
 class Deletion(NamedTuple):
-    """`watch` saw the author delete the post with this id."""
+    """A record from `watch` that says that the author deleted the post with this id."""
 
     id: str
 
 
 def read_results(*sources: Source, on_bad: OnBad | None = None) -> Iterator[Result | Deletion]:
-    """Read JSON or tables of mentions. A table's rows for `--explain`, and its catalog columns, are left out."""
+    """Yield the results in JSON files or tables of mentions.
+
+    A table's rows for `--explain`, and its catalog columns, are skipped.
+    """
     for file in [file for source in sources for file in _result_files(source)]:
         with open_table(file, Chosen().vocabulary()) as table:
             _, columns, records = with_headers_as_written(table)
@@ -41,7 +48,7 @@ def read_results(*sources: Source, on_bad: OnBad | None = None) -> Iterator[Resu
 
 
 def _result_files(source: Source) -> list[Source]:
-    """A review keeps its labels beside the results."""
+    """List a source's files, without the labels that a review keeps beside the results."""
     files = list_files([source])
     if isinstance(source, str | os.PathLike) and Path(source).is_dir():
         files = [file for file in files if not str(file).lower().endswith(".labels.jsonl")]
@@ -63,6 +70,7 @@ class _Dates:
         self._has_warned = False
 
     def read(self, value: Any) -> datetime | None:
+        """Parse a date. If it is unreadable, return None, with one warning for the file."""
         try:
             return self._dates.parse(value)
         except ValueError as error:
@@ -71,7 +79,7 @@ class _Dates:
                 _log.warning(
                     "%s: %r %s, so posts with such a value count as undated: write dates as 2024-03-25 21:10",
                     self._name,
-                    cell_text(value)[:40],
+                    cell_text(value)[:_QUOTED_LENGTH],
                     "could have its day or its month first" if isinstance(error, AmbiguousDate) else "is not a date",
                 )
             return None
@@ -86,7 +94,7 @@ class _Dates:
 def _results(name: str, records: Iterable[Record], dates: _Dates, on_bad: OnBad | None) -> Iterator[Result | Deletion]:
     has_begun = False
     for record in records:
-        value = record[1]
+        _, value, _ = record
         if type(value) is Unreadable:
             set_aside(name, record, value, on_bad)
         elif type(value) is dict and type(value.get("entities")) is list:
@@ -95,8 +103,8 @@ def _results(name: str, records: Iterable[Record], dates: _Dates, on_bad: OnBad 
             has_begun = True
             try:
                 yield Result.from_dict(value, read_time=dates.read)
-            except NamedropError as fault:
-                set_aside(name, record, Unreadable(str(fault)), on_bad)
+            except NamedropError as error:
+                set_aside(name, record, Unreadable(str(error)), on_bad)
         elif type(value) is dict and value.get("event") == "delete":
             yield Deletion(id_text(value.get("id")))
         elif type(value) is dict and value.get("event") == "gap":
@@ -110,16 +118,19 @@ def _results(name: str, records: Iterable[Record], dates: _Dates, on_bad: OnBad 
 
 
 class _Row(NamedTuple):
+    """One row of a table of mentions."""
+
     line: int
     raw: str
     mention: dict[str, Any] | None
 
     def fits(self, text: str) -> bool:
+        """Tell whether the text has this row's mention at its offsets."""
         return self.mention is None or text[self.mention["start"] : self.mention["end"]] == self.mention["text"]
 
 
 def _table_records(records: Iterable[Record]) -> Iterator[Record]:
-    """Adjacent rows of one post become one record."""
+    """Join the adjacent rows of each post into one record."""
     post: dict[str, Any] = {}
     rows: list[_Row] = []
     for line, row, raw in records:
@@ -140,20 +151,21 @@ def _table_records(records: Iterable[Record]) -> Iterator[Record]:
             post, rows = post_from_cells(cells) | {"id": post_id, "text": text}, []
         if missed := row.get(NEAR_MISS_COLUMN):
             post["near_misses"] = near_misses_from_cell(missed)
-        if not any(mention == earlier.mention for earlier in rows[-50:]):
+        if not any(mention == earlier.mention for earlier in rows[-_DUPLICATE_WINDOW:]):
             rows.append(_Row(line, raw or str(row), mention))
     yield from _post_record(post, rows)
 
 
 def _post_record(post: dict[str, Any], rows: list[_Row]) -> Iterator[Record]:
+    """Yield an error for each row that does not fit the post's text, and then the record for the other rows."""
     if rows and "\r" in (text := post["text"]):  # an editor may have given the whole file Windows' line ends
         post["text"] = max(text, with_plain_line_ends(text), key=lambda each: sum(row.fits(each) for row in rows))
-    sound = []
+    valid = []
     for row in rows:
         if row.fits(post["text"]):
-            sound.append(row)
+            valid.append(row)
         else:
             yield row.line, Unreadable('its "text" from "start" to "end" is not its "mention"'), row.raw
-    if sound:
-        mentions = sorted((row.mention for row in sound if row.mention), key=lambda mention: mention["start"])
-        yield sound[0].line, post | {"entities": mentions}, sound[0].raw
+    if valid:
+        mentions = sorted((row.mention for row in valid if row.mention), key=lambda mention: mention["start"])
+        yield valid[0].line, post | {"entities": mentions}, valid[0].raw

@@ -13,9 +13,17 @@ from namedrop.tables.columns import cell_text, id_text
 from namedrop.tables.dates import time_or_none
 from namedrop.tables.record import Unreadable
 
+_BARE, _WITH_META = range(2)
+"""Indexes into the list that `_versions` returns."""
+
+_CACHED_ENTRIES = 1 << 17
+
 
 class Entity(NamedTuple):
-    """`text` is the post's `text[start:end]`. A catalog mention has a `match` and an `entry`."""
+    """An open entity or a catalog mention.
+
+    `text` is the post's `text[start:end]`. Only a catalog mention has a `match` and an `entry`.
+    """
 
     start: int
     end: int
@@ -39,7 +47,7 @@ class _Outcome(NamedTuple):
 
 
 class Explanation(_Outcome):
-    """A catalog candidate and what became of it, as a pair. It also has the reasons for the candidate's score."""
+    """A catalog candidate and its outcome, as a pair. It also has the reasons for the candidate's score."""
 
     reasons_for: tuple[str, ...] = ()
     reasons_against: tuple[str, ...] = ()
@@ -54,6 +62,14 @@ class Explanation(_Outcome):
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """Everything that was found in one post.
+
+    Example:
+        result = Recognizer().tag("flying to Madrid")
+        for entity in result.entities:
+            print(entity.text, entity.type, entity.score)
+    """
+
     post: Post
     entities: tuple[Entity, ...]
     """In order, and never overlapping."""
@@ -64,10 +80,11 @@ class Result:
 
     @property
     def text(self) -> str:
+        """The post's text."""
         return self.post.text
 
     def _repr_html_(self) -> str:
-        """How Jupyter shows it. The classes keep MathJax away from "$5 or $10"."""
+        """Return the HTML that Jupyter shows. The classes stop MathJax from reading "$5 or $10" as a formula."""
         from html import escape
 
         parts, shown = [], 0
@@ -84,7 +101,11 @@ class Result:
         return f'<div dir="auto" class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">{body}</div>'
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the record that the command writes as a line of JSON."""
+        """Return the record that the command writes as a line of JSON.
+
+        Example:
+            line = json.dumps(result.to_dict())
+        """
         record = post_record(self.post)
         record["entities"] = [_entity_record(entity) for entity in self.entities]
         if self.near_misses:
@@ -97,16 +118,22 @@ class Result:
 
     @classmethod
     def from_dict(cls, record: dict[str, Any], *, read_time: ReadTime = time_or_none) -> "Result":
-        """Read a record that `to_dict` or the command wrote. Raise `NamedropError` if it is malformed.
+        """Read a record that `to_dict` or the command wrote.
 
         Args:
             record: One line of JSON Lines, parsed.
-            read_time: Reads `created_at`, for a file whose dates a spreadsheet has rewritten.
+            read_time: Parses `created_at`, for a file whose dates a spreadsheet has rewritten.
+
+        Raises:
+            NamedropError: If the record is malformed.
+
+        Example:
+            result = Result.from_dict(json.loads(line))
         """
         try:
             post = post_from_result(record, read_time)
-        except Unreadable as fault:
-            raise NamedropError(str(fault)) from fault
+        except Unreadable as error:
+            raise NamedropError(str(error)) from error
         text, missed, explained = post.text, record.get("near_misses"), record.get("candidates")
         try:
             return cls(
@@ -143,6 +170,7 @@ def _read_entity(record: dict[str, Any], text: str) -> Entity:
 
 
 def _read_in_order(records: list[dict[str, Any]], text: str) -> tuple[Entity, ...]:
+    """Read entities, and raise `ValueError` if they overlap or are out of order."""
     entities, done = [], 0
     for record in records:
         entities.append(entity := _read_entity(record, text))
@@ -174,13 +202,16 @@ def _entry_record(entry: Entry) -> dict[str, Any]:
 def _read_entry(record: dict[str, Any], kind: str) -> Entry:
     versions = _versions(record["name"], record.get("id"), kind, record.get("year"))
     if not (meta := record.get("meta")):
-        return versions[0]
-    if versions[1].meta != meta:
-        versions[1] = replace(versions[0], meta=meta)
-    return versions[1]
+        return versions[_BARE]
+    if versions[_WITH_META].meta != meta:
+        versions[_WITH_META] = replace(versions[_BARE], meta=meta)
+    return versions[_WITH_META]
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=_CACHED_ENTRIES)
 def _versions(name: str, entry_id: Any, kind: str, year: Any) -> list[Entry]:
-    """Keep an entry without its other columns, and with those last read. Making one for each mention is slow."""
+    """Cache two versions of an entry: one without `meta`, and one with the `meta` that was last read.
+
+    Making an entry for each mention is slow.
+    """
     return [Entry(name, id_text(entry_id), kind, year=int(year) if year else None)] * 2

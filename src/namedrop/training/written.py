@@ -1,4 +1,4 @@
-"""The project's own model-written posts, which use one name both ways."""
+"""The project's own model-written posts, in which the same words are a name in some posts and not in others."""
 
 import re
 import zlib
@@ -29,16 +29,18 @@ class Group(NamedTuple):
 
 
 def split_of(name: str) -> str:
-    """A tenth of the names is for dev and a tenth for test, so those names are never trained on."""
+    """Return `train`, `dev` or `test` for a name. Dev and test each get a tenth of the names."""
     return {0: "test", 1: "dev"}.get(zlib.crc32(fold(name).removeprefix("the").encode()) % 10, "train")
 
 
 def read_written(split: str) -> list[Group]:
+    """Return the groups of posts in one split."""
     groups = (group for path in sorted(_FOLDER.glob("*.txt")) for group in _read_file(path))
     return [group for group in groups if split_of(group.name) == split]
 
 
 def _read_file(path: Path) -> Iterator[Group]:
+    """Yield a file's groups. Each starts with a line `= kind | language | name`, and has a post on each line."""
     for block in re.split(r"(?m)^= ", path.read_text(encoding="utf-8"))[1:]:
         header, *lines = block.split("\n")
         kind, language, name = (part.strip() for part in header.split("|", 2))
@@ -47,11 +49,13 @@ def _read_file(path: Path) -> Iterator[Group]:
 
 
 def _read_post(line: str) -> Example:
+    """Read a post in which a span is marked `[text|kind]`. The kind `-` marks words that are not a name."""
     text, spans, read = "", [], 0
     for mark in _MARK.finditer(line):
+        surface, kind = mark.groups()
         text += line[read : mark.start()]
-        if mark[2] != "-":
-            spans.append(Span(len(text), len(text) + len(mark[1]), _LABELS.get(mark[2], OTHER)))
-        text += mark[1]
+        if kind != "-":
+            spans.append(Span(len(text), len(text) + len(surface), _LABELS.get(kind, OTHER)))
+        text += surface
         read = mark.end()
     return Example(text + line[read:], tuple(spans))
