@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, recall, true_mentions
+from namedrop.reports.intervals import ACCEPTED, REJECTED, UNJUDGED, recall, true_mentions
 
 TRIALS = 1_000
 SIZES = ((60, 40), (2_000, 1_000))
@@ -16,7 +16,7 @@ def reviewed(chance: np.random.Generator, size: int, right: float, judged: int, 
     is_true = chance.random(size) < right
     score = is_true + chance.normal(0, 0.5, size)
     is_judged = (np.arange(size) < judged) | (score < np.quantile(score, hard))
-    return int(is_true.sum()), np.where(is_judged, np.where(is_true, ACCEPTED, REJECTED), DUE)
+    return int(is_true.sum()), np.where(is_judged, np.where(is_true, ACCEPTED, REJECTED), UNJUDGED)
 
 
 def main() -> None:

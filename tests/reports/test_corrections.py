@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, SKIPPED, recall, right_among, true_mentions
+from namedrop.reports.intervals import ACCEPTED, REJECTED, SKIPPED, UNJUDGED, recall, right_among, true_mentions
 from namedrop.server.review.review import open_review
 
 
@@ -61,7 +61,7 @@ def test_with_every_candidate_judged_the_count_is_exact(results, table, tmp_path
 
 
 def test_spans_that_were_not_met_by_chance_are_no_sample():
-    assert right_among(np.array([DUE, REJECTED, REJECTED])) is None
+    assert right_among(np.array([UNJUDGED, REJECTED, REJECTED])) is None
     assert right_among(np.array([ACCEPTED, SKIPPED, REJECTED]))[1:] == (1, 2)
 
 
@@ -71,7 +71,9 @@ def test_intervals_cover_the_truth(precision, missed_share, judged):
     chance, covered = np.random.default_rng(0), np.zeros(2)
     for _ in range(500):
         truths = chance.random(400) < precision, chance.random(900) < missed_share
-        verdicts = [np.where(np.arange(len(each)) < judged, np.where(each, ACCEPTED, REJECTED), DUE) for each in truths]
+        verdicts = [
+            np.where(np.arange(len(each)) < judged, np.where(each, ACCEPTED, REJECTED), UNJUDGED) for each in truths
+        ]
         found, lost = (each.sum() for each in truths)
         total, share = true_mentions(*verdicts), recall(*verdicts)
         covered += total.low <= found + lost <= total.high, share.low <= found / (found + lost) <= share.high

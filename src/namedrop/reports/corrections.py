@@ -10,7 +10,7 @@ from namedrop.errors import NamedropError
 from namedrop.labels.example import Example, Link
 from namedrop.labels.read import read_labels
 from namedrop.labels.skipped import skipped_spans
-from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, SKIPPED
+from namedrop.reports.intervals import ACCEPTED, REJECTED, SKIPPED, UNJUDGED
 from namedrop.results.read import Deletion
 from namedrop.results.result import Entity, Result
 from namedrop.text.fold import fold
@@ -27,7 +27,7 @@ class Scored(NamedTuple):
     missed: bool
     position: int
     """Its place among the entities of the results, or among their near misses, which decides when a sample draws it."""
-    verdict: int = DUE
+    verdict: int = UNJUDGED
 
 
 class Reviewed(NamedTuple):
@@ -93,7 +93,9 @@ class Corrections:
         def verdict(entity: Entity) -> int:
             if _place(entity) in asked:
                 return ACCEPTED if _counted_as(entity) in after else REJECTED
-            return SKIPPED if (entity.start, entity.end, entity.type) in self._skipped.get(result.text, ()) else DUE
+            return (
+                SKIPPED if (entity.start, entity.end, entity.type) in self._skipped.get(result.text, ()) else UNJUDGED
+            )
 
         missed = tuple(each for each in result.near_misses if _counted_as(each) not in after)
         candidates = [each._replace(verdict=verdict(each.entity)) for each in candidates]

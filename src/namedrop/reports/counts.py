@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedrop.errors import NamedropError
-from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, true_mentions
+from namedrop.reports.intervals import ACCEPTED, REJECTED, UNJUDGED, true_mentions
 from namedrop.reports.mentions import ENTRY_TIER, NOBODY, UNDATED, Audit, Flags, Mentions, Numbers
 from namedrop.reports.periods import on_local_clocks, period_labels, periods_of
 from namedrop.results.cells import Cell
@@ -212,7 +212,7 @@ def _corrected(source: Mentions, audit: Audit, rows: _Rows, mentions: Numbers) -
     by_row = own[np.argsort(row, kind="stable")]
     starts = np.concatenate([[0], rows.tally(row).cumsum()])
     estimates = np.full((len(mentions), 3), np.nan)
-    for at in np.unique(row[audit.verdict[own] != DUE]).tolist():
+    for at in np.unique(row[audit.verdict[own] != UNJUDGED]).tolist():
         spans = by_row[starts[at] : starts[at + 1]]
         accepted, missed = audit.verdict[spans[~audit.missed[spans]]], audit.verdict[spans[audit.missed[spans]]]
         if estimate := true_mentions(accepted, missed):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 VERDICTS = (None, "accept", "reject", "skip")
-DUE, ACCEPTED, REJECTED, SKIPPED = range(len(VERDICTS))
+UNJUDGED, ACCEPTED, REJECTED, SKIPPED = range(len(VERDICTS))
 """Indexes into `VERDICTS`. A span is due until it has a verdict."""
 
 Z = NormalDist().inv_cdf(0.975)
@@ -41,7 +41,7 @@ def right_among(verdicts: NDArray[np.integer]) -> Interval | None:
     The sample ends at the first span with no verdict, since those judged after it were not drawn at random. They
     only bound the answer. A skipped span counts as wrong for the low end, and as right for the high end.
     """
-    size, due = len(verdicts), np.flatnonzero(verdicts == DUE)
+    size, due = len(verdicts), np.flatnonzero(verdicts == UNJUDGED)
     drawn = int(due[0]) if len(due) else size
     _, right, wrong, skipped = np.bincount(verdicts[:drawn], minlength=len(VERDICTS)).tolist()
     if size and not right + wrong:

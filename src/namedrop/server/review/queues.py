@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namedrop.reports.intervals import ACCEPTED, DUE, REJECTED, SKIPPED, VERDICTS, draws
+from namedrop.reports.intervals import ACCEPTED, REJECTED, SKIPPED, UNJUDGED, VERDICTS, draws
 from namedrop.server.review.annotation import Annotation, ReviewSpan
 from namedrop.server.review.store import Label, ResultStore, span_key
 
@@ -34,7 +34,7 @@ class Queue(NamedTuple):
 
     def first_due(self) -> int | None:
         """Return the index of the first item that is still to be judged, if any."""
-        is_due = self.states == DUE
+        is_due = self.states == UNJUDGED
         return int(is_due.argmax()) if is_due.any() else None
 
     def skipped(self) -> list[int]:
@@ -95,11 +95,11 @@ def scopes_of(label: Label) -> tuple[str, ...]:
 
 
 def _post_state(annotation: Annotation) -> int:
-    return ACCEPTED if annotation.complete else SKIPPED if annotation.passed else DUE
+    return ACCEPTED if annotation.complete else SKIPPED if annotation.passed else UNJUDGED
 
 
 def _span_state(judged: ReviewSpan | None, found: Label) -> int:
     if judged is None:
-        return DUE
+        return UNJUDGED
     # A mention under the wrong entry inflates that entry's count, so the estimate must not call it right.
     return REJECTED if found.entry and judged.overrules(found.entry.id) else VERDICTS.index(judged.verdict)

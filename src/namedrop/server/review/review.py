@@ -17,7 +17,7 @@ from tqdm import tqdm
 from namedrop.catalog.kinds import KINDS
 from namedrop.errors import NamedropError
 from namedrop.labels.repairs import LabelError
-from namedrop.reports.intervals import DUE, VERDICTS, recall
+from namedrop.reports.intervals import UNJUDGED, VERDICTS, recall
 from namedrop.results.guard import refuse_overwrite
 from namedrop.results.read import read_results
 from namedrop.server.review.annotation import Annotation, Place, ReviewSpan, added_span
@@ -88,7 +88,7 @@ class Review:
             queue = self._queues.get(order, scope)
             view: dict[str, Any] = {
                 "total": len(queue.states),
-                "done": int(np.count_nonzero(queue.states != DUE)),
+                "done": int(np.count_nonzero(queue.states != UNJUDGED)),
                 "skipped": len(queue.skipped()),
                 "can_undo": bool(self._journal.steps),
             }
