@@ -15,7 +15,7 @@ import re
 from namedrop.models.base import Prediction, Reasons
 from namedrop.text.span import NAME_TYPES, Span
 
-NAMES = {"Ana": "PERSON", "Berlin": "LOCATION", "Madrid": "LOCATION", "A Quiet Harbor": "WORK"}
+NAMES = {"Ana": "PERSON", "Berlin": "LOCATION", "Madrid": "LOCATION"}
 NAME_SCORE = 0.9
 _ANY_NAME = re.compile(rf"\b(?:{'|'.join(NAMES)})\b")
 

@@ -46,12 +46,12 @@ class Proposal:
 
     @property
     def name(self) -> str:
-        """The commonest spelling, if possible one with capitals and spaces."""
+        """The commonest spelling, if possible one with capitals and spaces. Of equally common ones, the longest."""
 
-        def merit(spelling: str) -> tuple[float, str]:
+        def merit(spelling: str) -> tuple[float, int, str]:
             is_cased = not (spelling.islower() or spelling.isupper())
             factor = (_MIXED_CASE_FACTOR if is_cased else 1) * (_SPACES_FACTOR if " " in spelling else 1)
-            return self.spellings[spelling] * factor, spelling
+            return self.spellings[spelling] * factor, len(spelling), spelling
 
         return max(self.spellings, key=merit)
 
