@@ -25,6 +25,7 @@ from namedrop.integrations.frames import mentions
 from namedrop.integrations.spark import with_entities
 from namedrop.models.folder import DEFAULT_FOLDER
 from recipe.corpora.labelled import read_corpus
+from recipe.corpora.splits import read_split
 from recipe.corpora.unlabelled import read_unlabelled
 
 WARM_UP = ["watching Frozen in Madrid at 8pm, call +34 612 345 678"]
@@ -40,6 +41,8 @@ def inputs(data: Path) -> dict[str, list[str]]:
         "long Reddit comments": sorted(comments, key=len)[-300:],
         "Spanish": texts("xlime-es", "test")[:2000],
         "Chinese": texts("weibo", "train")[:600],
+        "Arabic": [each.text for each in read_split(data, "posts-ar", "train")][:1000],
+        "Korean": [each.text for each in read_split(data, "posts-ko", "train")][:1000],
     }
 
 

@@ -9,12 +9,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks import peers
 from benchmarks.accuracy import table
-from namedrop import Catalog
+from namedrop import Catalog, Recognizer
 from namedrop.models.base import Query
 from namedrop.models.folder import load_model
 from namedrop.recognizer import BATCH_POSTS
@@ -75,6 +76,16 @@ def encoder_rate(texts: list[str]) -> float:
     return len(texts) / sum(spent)
 
 
+def single_call_share(one: Callable, many: Callable, texts: list[str]) -> float:
+    """The rate of one Python call a post, as a share of the rate of one call for all. Each gets half of the posts."""
+    list(many(texts[:200]))
+    start = time.perf_counter()
+    list(many(texts[200::2]))
+    middle = time.perf_counter()
+    list(map(one, texts[201::2]))
+    return (middle - start) / (time.perf_counter() - middle)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"))
@@ -88,10 +99,11 @@ def main() -> None:
     random.Random(0).shuffle(texts)
     texts = texts[:20_000]
     films = read_catalog(options.data, "film")
+    few_films = random.Random(0).sample(films, 1000)
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        Catalog(random.Random(0).sample(films, 1000)).save(folder / "few.catalog")
+        Catalog(few_films).save(folder / "few.catalog")
         Catalog(films).save(folder / "all.catalog")
         rates = {peer: (peer_rate(peer, texts), None) for peer in ("spaCy sm", *options.peers)}
         commands = {
@@ -116,6 +128,11 @@ def main() -> None:
     table("One core", ["system", "posts a second", "times spaCy sm", "peak MB"], rows)
     share = rates["`tag`"][0] / rates["the encoder alone"][0]
     print(f"\n`tag` runs at {share:.0%} of the encoder's rate.")
+    tagger, finder = Recognizer(), Recognizer(few_films)
+    for name, one, many in (("tag", tagger.tag, tagger.tag_many), ("find", finder.find, finder.find_many)):
+        print(
+            f"One `{name}` call a post runs at {single_call_share(one, many, texts[:8000]):.0%} of the rate for many."
+        )
     print(f"`tag --text` takes {run('tag', '--text', 'landed in Berlin at 8pm')[0]:.2f} s from start to end.")
 
 
