@@ -46,7 +46,7 @@ class Encoded(NamedTuple):
 
 
 class Layer(nn.Module):
-    """A BERT layer."""
+    """A BERT layer. `widen` and `narrow` are its feed-forward part. Model folders store weights under these names."""
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
