@@ -13,7 +13,7 @@ _SMALL = Schedule(
     layer_decay=1, head_rate=5e-4, piece_rate=1.5e-3, positions=1600, verifier_weight=3, lexicon_dropout=0.08
 )
 CORPORA_SCHEDULE = replace(_SMALL, epochs=1, rate=5e-4)
-POSTS_SCHEDULE = replace(_SMALL, epochs=2, rate=4e-4, seed=1)
+POSTS_SCHEDULE = replace(_SMALL, epochs=3, rate=4e-4, seed=1)
 LARGE_SCHEDULE = Schedule(epochs=1, rate=9e-5, layer_decay=0.95, head_rate=3e-4, frozen_layers=5, positions=600)
 
 
