@@ -100,9 +100,10 @@ def _fit(rows: Sequence[Row], seed: int) -> Screen:
         order = rng.sample(range(len(rows)), len(rows))
         for start in range(0, len(order), _BATCH_ROWS):
             batch = order[start : start + _BATCH_ROWS]
-            features, amounts = zip(*(pair for number in batch for pair in encoded[number]), strict=True)
+            features = torch.tensor([feature for number in batch for feature, _ in encoded[number]], dtype=torch.long)
+            amounts = torch.tensor([amount for number in batch for _, amount in encoded[number]])
             offsets = [*accumulate((len(encoded[number]) for number in batch[:-1]), initial=0)]
-            logits = table(torch.tensor(features), torch.tensor(offsets), torch.tensor(amounts))[:, 0] + bias
+            logits = table(features, torch.tensor(offsets), amounts)[:, 0] + bias
             loss = functional.binary_cross_entropy_with_logits(logits, targets[batch], reduction="sum")
             loss.backward()  # type: ignore[no-untyped-call]
             optimizer.step()

@@ -4,7 +4,8 @@ import html
 
 import regex
 
-_NOT_LETTERS = regex.compile(r"\bRT\b|@ ?\w+|(?:https?:|www\.)\S*|\bURL\d+|_(?:usr|url|emo)\b|\P{L}")
+# Some corpora write a link as "http", "URL12" or "_url".
+_NOT_LETTERS = regex.compile(r"\bRT\b|@ ?\w+|(?:https?:|\bhttp|www\.)\S*|\bURL\d+|_(?:usr|url|emo)\b|\P{L}")
 
 
 def letters(text: str) -> str:

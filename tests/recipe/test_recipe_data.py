@@ -17,6 +17,7 @@ from recipe.verdicts import truth
 
 def test_a_repost_equals_its_post():
     assert letters("RT @ana : Fast &amp; Furious!! http://t.co/x") == letters("fast & furious")
+    assert letters("fast & furious http via @user") == letters("Fast & Furious https://t.co/x via @ana")
 
 
 def test_written_splits_share_no_name():
