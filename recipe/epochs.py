@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from namedrop.models.neural.model import load_neural
+from namedrop.models.neural.model import NeuralModel, Tuning, load_neural
+from namedrop.text.span import NAME_TYPES
 from namedrop.text.tokens import Tokens
+from namedrop.training.neural.export import quantize
 from namedrop.training.neural.rehearsal import tag_probabilities
 from namedrop.training.neural.samples import Floats, Sample, in_windows
+from recipe.checkpoints import load_network
 from recipe.corpora.splits import language_of, read_split
 from recipe.corpora.tagged import TAGGED
+from recipe.corpora.unlabelled import read_unlabelled
 from recipe.gold import with_noise
 from recipe.hashtags import hashtag_samples
 from recipe.list_samples import hit_samples, with_hits_swapped
@@ -26,17 +30,22 @@ _JUDGED_POSTS = 5000
 _UNLABELLED_POSTS = 11_000
 _SURELY_PLAIN = 0.97
 
+_REHEARSED_STREAMS = ("raw-tweeteval-en", "raw-es-emoji", "raw-reddit", "raw-gaming", "raw-hn-titles")
+_SHORT_POST = 200
+_MEASURED_POSTS = 1000
+
 
 class Epochs:
     """Draws each epoch's samples."""
 
     def __init__(self, mix: Mix, sources: Sources, work: Path) -> None:
-        self.mix, self.sources = mix, sources
+        self.mix, self.sources, self.work = mix, sources, work
         self.first = load_neural(work / "small")
 
     def draw(self, rng: random.Random) -> list[Sample]:
         """Return one epoch's samples."""
-        return [*with_noise(self._labelled(rng), rng), *self._hashtags(rng), *self._hits(rng), *self._plain_words(rng)]
+        tagged = with_noise([*self._labelled(rng), *self._unlabelled(rng)], rng)
+        return [*tagged, *self._hashtags(rng), *self._hits(rng), *self._plain_words(rng)]
 
     def _labelled(self, rng: random.Random) -> list[Sample]:
         mix, sources = self.mix, self.sources
@@ -52,6 +61,18 @@ class Epochs:
             *sources.written_samples(groups, rng, swap=0.3),
             *rng.sample(sources.judged_samples(), self._with_hits(_JUDGED_POSTS)),
         ]
+
+    def _unlabelled(self, rng: random.Random) -> list[Sample]:
+        if not self.mix.unlabelled:
+            return []
+        plan, posts = self.sources.plan, read_unlabelled(self.sources.data, streams=_REHEARSED_STREAMS)
+        texts = [post.text for post in posts if len(post.text) <= _SHORT_POST and post.language not in plan.without]
+        drawn = [tokens for tokens in map(Tokens, rng.sample(texts, plan.scaled(self.mix.unlabelled))) if tokens.words]
+        network, vocabulary = load_network(self.work / "average")
+        measured = [window for tokens in drawn[:_MEASURED_POSTS] for window in in_windows(Sample(tokens.words))]
+        teacher = NeuralModel(quantize(network, vocabulary, measured), vocabulary, NAME_TYPES, Tuning())
+        answers = tag_probabilities(teacher, drawn, network.config.tags)
+        return [Sample(tokens.words, soft=soft) for tokens, soft in zip(drawn, answers, strict=True)]
 
     @cached_property
     def _tagged_counts(self) -> dict[str, int]:

@@ -17,6 +17,8 @@ class Mix(NamedTuple):
     """The share of the training lists' hits."""
     rehearsed: float
     """On the English corpora, this share of the target is the small network's first answer. It evens out noise."""
+    unlabelled: int = 0
+    """How many English and Spanish posts are drawn, with the answers of the `average` stage as their targets."""
 
 
 _ENGLISH = {
@@ -50,6 +52,16 @@ POSTS_MIX = Mix(
     rehearsed=0.25,
 )
 """Then real posts in every language."""
+
+REHEARSAL_MIX = Mix(
+    corpora={name: count // 3 for name, count in POSTS_MIX.corpora.items()},
+    tagged=55_000,
+    written=0.15,
+    hits=0.55,
+    rehearsed=0.25,
+    unlabelled=65_000,
+)
+"""Averaging costs the verifier and the newer languages a little. This wins it back, and holds on to the rest."""
 
 LARGE_MIX = Mix(
     corpora={"tweebank": 1500, "wnut17": 1200, "films": 300, "mitchell-es": 700, "darwish": 600, "parstwiner": 300}

@@ -9,8 +9,8 @@ import torch
 
 from recipe.history import describe_run
 from recipe.mentions import Sources
-from recipe.mixes import CORPORA_MIX, LARGE_MIX, POSTS_MIX
-from recipe.networks import CORPORA_SCHEDULE, LARGE_SCHEDULE, POSTS_SCHEDULE, train
+from recipe.mixes import CORPORA_MIX, LARGE_MIX, POSTS_MIX, REHEARSAL_MIX
+from recipe.networks import CORPORA_SCHEDULE, LARGE_SCHEDULE, POSTS_SCHEDULE, REHEARSAL_SCHEDULE, average, train
 from recipe.shipped import finish_accurate, finish_default
 from recipe.start import copy_start
 from recipe.vocabulary import choose_large_vocabulary, extend_vocabulary
@@ -21,6 +21,8 @@ STAGES: dict[str, Callable[[Sources, Path], None]] = {
     "vocabulary": extend_vocabulary,
     "corpora": partial(train, "vocabulary", "corpora", CORPORA_MIX, CORPORA_SCHEDULE),
     "posts": partial(train, "corpora", "posts", POSTS_MIX, POSTS_SCHEDULE),
+    "average": lambda _, work: average("vocabulary", "posts", "average", work),
+    "rehearsal": partial(train, "average", "rehearsal", REHEARSAL_MIX, REHEARSAL_SCHEDULE),
     "large-vocabulary": choose_large_vocabulary,
     "large-posts": partial(train, "large-vocabulary", "large-posts", LARGE_MIX, LARGE_SCHEDULE),
     "default": finish_default,

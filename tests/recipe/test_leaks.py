@@ -13,7 +13,7 @@ from recipe.corpora.streams import texts_by_reference
 from recipe.corpora.tagged import TAGGED, read_tagged
 from recipe.listed import judged_lists
 from recipe.mentions import Sources
-from recipe.mixes import CORPORA_MIX, LARGE_MIX, POSTS_MIX
+from recipe.mixes import CORPORA_MIX, LARGE_MIX, POSTS_MIX, REHEARSAL_MIX
 from recipe.plan import Plan
 
 
@@ -61,7 +61,7 @@ def test_the_posts_that_adapting_rehearses(tested):
 def test_restricted_corpora_are_never_trained_on():
     restricted = {"wnut16", "hinglish", "fashion", "lang-uk", "masakhaner-sw", "masakhaner-ha"}
     assert restricted < set(CORPORA)
-    assert not any(restricted & set(mix.corpora) for mix in (CORPORA_MIX, POSTS_MIX, LARGE_MIX))
+    assert not any(restricted & set(mix.corpora) for mix in (CORPORA_MIX, POSTS_MIX, REHEARSAL_MIX, LARGE_MIX))
 
 
 def test_a_language_that_is_left_out_gives_no_posts(data):
