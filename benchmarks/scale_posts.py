@@ -14,8 +14,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-import reading
-
+from benchmarks import reading
 from benchmarks.speed import LAUNCHER
 from namedrop import Catalog, Recognizer, read_posts
 from namedrop.recognizer import BATCH_POSTS

@@ -7,8 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-import targetable_scoring as scoring
-
+from benchmarks.papers import targetable_scoring as scoring
 from benchmarks.papers.markdown_table import table
 from benchmarks.papers.targetable_scoring import YEAR, Mentions
 from namedrop import Catalog
