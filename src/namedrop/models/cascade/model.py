@@ -16,10 +16,10 @@ from namedrop.models.neural.model import GRAPH_FILE, NeuralModel, Outputs, Tunin
 from namedrop.models.neural.particles import Particles
 from namedrop.models.neural.vocabulary import PieceVocabulary
 
-# On the dev splits, asking about every post as well is no more accurate.
+# On the dev splits, asking about every post would gain under half a point of F1, and take over twice as long.
 _SURE_TAG = 0.7
 _SURE_LOGIT = 5.0
-_SECOND_SHARE = 0.6
+_SECOND_SHARE = 0.5
 
 
 class Cascade(NeuralModel):
