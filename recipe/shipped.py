@@ -30,7 +30,9 @@ from recipe.other_verdicts import other_verdicts
 from recipe.particles import fit_particles
 from recipe.screen import fit_screen
 
-_DEFAULT_STAGES = ("small", "large", "vocabulary", "corpora", "posts", "default")
+_DEFAULT_STAGES = (
+    "small", "large", "vocabulary", "corpora", "posts", "average", "rehearsal", "second-average", "default",
+)  # fmt: skip
 _ACCURATE_STAGES = ("large", "large-vocabulary", "large-posts", "accurate")
 _MEASURED_POSTS = 50
 """So many posts of each corpus are drawn to measure the activations on."""
@@ -45,8 +47,8 @@ _CHOSEN_LIST_ODDS = 2.2
 
 
 def finish_default(sources: Sources, work: Path) -> None:
-    """Write `work/default` from `work/posts`."""
-    network, vocabulary = load_network(work / "posts")
+    """Write `work/default` from `work/second-average`."""
+    network, vocabulary = load_network(work / "second-average")
     graph = quantize(network, vocabulary, _some_of_everything(sources))
     labelled = (example for name in (*TAGGED, "parstwiner") for example in read_split(sources.data, name, "train"))
     model = NeuralModel(graph, vocabulary, NAME_TYPES, Tuning(), particles=fit_particles(labelled, sources.plan.seed))

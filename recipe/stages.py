@@ -23,6 +23,7 @@ STAGES: dict[str, Callable[[Sources, Path], None]] = {
     "posts": partial(train, "corpora", "posts", POSTS_MIX, POSTS_SCHEDULE),
     "average": lambda _, work: average("vocabulary", "posts", "average", work),
     "rehearsal": partial(train, "average", "rehearsal", REHEARSAL_MIX, REHEARSAL_SCHEDULE),
+    "second-average": lambda _, work: average("average", "rehearsal", "second-average", work),
     "large-vocabulary": choose_large_vocabulary,
     "large-posts": partial(train, "large-vocabulary", "large-posts", LARGE_MIX, LARGE_SCHEDULE),
     "default": finish_default,
