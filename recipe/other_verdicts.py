@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from operator import mul
 
 from namedrop.catalog.catalog import Catalog
+from namedrop.catalog.kinds import WORK_KINDS
 from namedrop.labels.example import Example
 from namedrop.models.base import Query
 from namedrop.text.common import EVERYDAY, rank
@@ -12,6 +13,7 @@ from namedrop.text.fold import fold
 from namedrop.text.tokens import Tokens
 from namedrop.text.usage import usage
 from recipe.corpora.catalogs import film_gazetteer
+from recipe.corpora.judged import read_judged
 from recipe.corpora.labelled import CORPORA
 from recipe.corpora.splits import read_split, read_written_split
 from recipe.listed import Judged
@@ -21,6 +23,7 @@ from recipe.swaps import with_swapped_names
 from recipe.verdicts import truth
 
 _WRITTEN_WEIGHT = 0.5
+_STREAM_WEIGHT = 6.0
 _SWAPS = 8
 _SHORT_LIST = 100
 _ORDINARY = ("tweebank", "wnut17", "twitter2015", "tweetner7", "mitchell-es")
@@ -50,6 +53,7 @@ def other_verdicts(sources: Sources) -> Iterator[Judged]:
             0.5,
         )
     yield from _abbreviations(ordinary, labelled)
+    yield from _stream_hits(sources)
     films = Catalog(film_gazetteer(sources.data))
     posts = [*filter(is_film_dev, read_split(sources.data, "films", "train"))]
     yield from _judged("film tweets", films, posts, ("WORK",), 1)
@@ -60,6 +64,20 @@ def other_verdicts(sources: Sources) -> Iterator[Judged]:
     films.add(*titles, type="film")
     swapped = [with_swapped_names(post, {"film": titles}, rng) for post in posts * _SWAPS if post.spans]
     yield from _judged("film tweets, other titles", films, swapped, ("WORK",), 1)
+
+
+def _stream_hits(sources: Sources) -> Iterator[Judged]:
+    """Yield the likely and doubtful hits of whole catalogs of works in a general stream, where most are false."""
+    posts = list(read_judged(sources.real_posts, "dev").values())
+    posts = posts[: sources.plan.scaled(len(posts))]
+    for kind in sorted(set(WORK_KINDS) & set(sources.catalogs)):
+        verdicts = [{(hit.start, hit.end): is_true for hit, is_true in hits if hit.kind == kind} for _, hits in posts]
+        matcher = Catalog(sources.catalogs[kind]).matcher()
+        for position, (tokens, candidates) in matcher.candidates([tokens.text for tokens, _ in posts]).items():
+            answers = [verdicts[position].get((each.start, each.end)) for each in candidates]
+            weights = [_STREAM_WEIGHT * (answer is not None) for answer in answers]
+            if any(weights):
+                yield Judged("general stream", Query(tokens, candidates, None, matcher), answers, weights)
 
 
 def _abbreviations(posts: Sequence[Example], labelled: tuple[str, ...]) -> Iterator[Judged]:
