@@ -42,3 +42,12 @@ def test_one_window_answers_for_each_word(words):
 def test_calibration_finds_the_true_rates():
     scores, truths = [0.9] * 1000 + [0.1] * 1000, [True] * 700 + [False] * 600 + [True] * 300 + [False] * 400
     assert fit_calibration(scores, truths) == pytest.approx((0.386, 0), abs=0.01)
+
+
+def test_a_clear_name_of_an_unclear_type_scores_above_an_unclear_name():
+    def score(*probabilities):
+        [(*_, found)] = decode(np.array([probabilities], np.float32), [1], (1, 1), (1, 0), other_types=0.5)
+        return found
+
+    assert score(0.1, 0.5, 0, 0.4, 0) == 0.7
+    assert score(0.4, 0.6, 0, 0, 0) == 0.6

@@ -24,11 +24,16 @@ def calibrated(logits: Floats, slope: float, shift: float | Sequence[float]) -> 
 
 
 def decode(
-    probabilities: Floats, lengths: Sequence[int], boosts: Sequence[float], calibration: Sequence[float]
+    probabilities: Floats,
+    lengths: Sequence[int],
+    boosts: Sequence[float],
+    calibration: Sequence[float],
+    other_types: float = 0.0,
 ) -> Iterator[tuple[int, int, int, int, float]]:
     """Yield the `(post, first, stop, type, score)` of each span. The posts' words lie end to end.
 
-    `boosts` multiply the odds of beginning and of going on, so that doubtful names get a score too.
+    `boosts` multiply the odds of beginning and of going on, so that doubtful names get a score too. `other_types` is
+    the share of their probability that counts for a span, so that a clear name of an unclear type is not lost.
     """
     weights = probabilities * np.array([1, *boosts * (probabilities.shape[1] // 2)], np.float32)
     tags = weights.argmax(1)
@@ -49,7 +54,9 @@ def decode(
     stops = breaks[breaks.searchsorted(firsts, "right")]
     posts = ends.searchsorted(firsts, "right")
     # A span is as sure as its least sure word, and as the fact that it ends where it does.
-    chosen = np.where(tags > 0, probabilities[np.arange(len(tags)), tags], 1)
+    own = probabilities[np.arange(len(tags)), tags]
+    any_type = np.where(tags % 2, probabilities[:, 1::2].sum(1), probabilities[:, 2::2].sum(1))
+    chosen = np.where(tags > 0, own + other_types * (any_type - own), 1)
     going_on = probabilities[np.minimum(stops, len(tags) - 1), tags[firsts] + 1] * (stops < ends[posts])
     sureness = np.minimum(np.minimum.reduceat(chosen, firsts), 1 - going_on).clip(1e-5, 1 - 1e-5)
     scores = calibrated(np.log(sureness / (1 - sureness)), *calibration)

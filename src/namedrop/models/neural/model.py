@@ -32,6 +32,7 @@ from namedrop.text.tokens import Tokens, is_handle, is_link
 GRAPH_FILE, TOKENIZER_FILE, LEXICON_FILE = "model.onnx", "tokenizer.json", "lexicon.txt"
 
 _BATCH_POSITIONS = 512  # its activations fit the processor's cache
+_OTHER_TYPES = 0.2  # more than this lowers F1 on the dev splits
 _ID_BYTES = 4
 _COLUMNS = 1 + ANCHORS + FACTS
 _ALL = slice(None)
@@ -157,7 +158,9 @@ class NeuralModel:
         if self.particles:
             probabilities = separate_names(probabilities, posts, self.types)
         lengths = [len(tokens.words) for tokens in posts]
-        for post, first, stop, kind, score in decode(probabilities, lengths, tuning.boosts, tuning.tag_calibration):
+        other_types = _OTHER_TYPES if self.particles else 0.0
+        spans = decode(probabilities, lengths, tuning.boosts, tuning.tag_calibration, other_types)
+        for post, first, stop, kind, score in spans:
             tokens, label = posts[post], self.types[kind]
             if _can_be_name(tokens, first, stop):
                 start, end = tokens.span(first, stop)
