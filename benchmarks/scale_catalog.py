@@ -107,9 +107,8 @@ def main() -> None:
         print(json.dumps(STEPS[args.step[0]](Path(args.step[1]), args)))
         return
     with tempfile.TemporaryDirectory() as folder:
-        _, built, ran, edited = (
-            json.loads(subprocess.check_output([sys.executable, *sys.argv, "--step", step, folder])) for step in STEPS
-        )
+        command = [sys.executable, "-m", "benchmarks.scale_catalog", *sys.argv[1:], "--step"]
+        _, built, ran, edited = (json.loads(subprocess.check_output([*command, step, folder])) for step in STEPS)
         size = Path(folder, "names.ndc").stat().st_size
     print(f"| {args.names:,} names | measured | target, for a million |\n|---|---|---|")
     for row in (
