@@ -32,7 +32,7 @@ from namedrop.text.tokens import Tokens, is_handle, is_link
 GRAPH_FILE, TOKENIZER_FILE, LEXICON_FILE = "model.onnx", "tokenizer.json", "lexicon.txt"
 
 _BATCH_POSITIONS = 512  # its activations fit the processor's cache
-_OTHER_TYPES = 0.2  # more than this lowers F1 on the dev splits
+_OTHER_TYPES = 0.2  # up to 0.3, F1 on the dev splits hardly changes
 _ID_BYTES = 4
 _COLUMNS = 1 + ANCHORS + FACTS
 _ALL = slice(None)
